@@ -1,0 +1,1 @@
+"""Machine-checked computational learning theory."""

@@ -1,0 +1,3 @@
+from colt_verify.cli import main
+
+main()

@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from colt_verify.cli.common import Json, Timeout, finish
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="A certificate.")],
+    timeout: Timeout = 600,
+    as_json: Json = False,
+) -> None:
+    """Replay a certificate and print what it establishes."""
+    from colt_verify.certificates import check
+
+    result = check(file, timeout=timeout)
+    if result.valid:
+        lines = [f"valid: {result.statement}", f"trusts: {', '.join(result.trusts) or 'nothing'}"]
+    else:
+        lines = [f"{'unknown' if result.valid is None else 'invalid'}: {result.reason}"]
+    finish(as_json, result.as_json(), lines, {True: 0, False: 1, None: 3}[result.valid])

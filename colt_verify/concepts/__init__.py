@@ -1,0 +1,1 @@
+"""The objects of the theory, as frozen data: samples, hypotheses, graphs, automata."""

@@ -1,0 +1,1 @@
+"""Exact solvers: the smallest hypothesis that fits a sample."""

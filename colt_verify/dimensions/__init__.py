@@ -1,0 +1,1 @@
+"""The VC dimension and its relatives."""

@@ -1,0 +1,1 @@
+"""The formula language: its syntax tree, parser, printers and evaluators."""

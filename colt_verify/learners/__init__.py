@@ -1,0 +1,1 @@
+"""Executable learners, their oracles and their adversaries."""

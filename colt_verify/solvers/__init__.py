@@ -1,0 +1,1 @@
+"""One door each to Z3 and to CaDiCaL."""

@@ -1,0 +1,1 @@
+"""Claims, the checks that decide them, and running them under limits."""

@@ -1,0 +1,1 @@
+"""A file per reduction: the construction, its witness maps and its claims."""
