@@ -5,6 +5,7 @@ import io
 
 from colt_verify.concepts.samples import Sample, bits, point
 from colt_verify.errors import InputError
+from colt_verify.formats.cells import split_table as split_table
 from colt_verify.formats.files import FilePath, read_text
 
 

@@ -1,0 +1,102 @@
+"""Splitting the text of a table into cells, as people and spreadsheets save it."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from colt_verify.errors import InputError
+
+SEPARATORS = "\t;|,"  # on a tie the earlier wins; runs of blanks separate if none of these does
+PROBED_ROWS = 200
+NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Rows of equal width, a header included. A cell may keep blanks around it."""
+
+    rows: Sequence[Sequence[str]]
+    lines: Sequence[int]  # where each row is in the file
+    notes: tuple[str, ...] = ()  # what was skipped
+
+
+def split_table(text: str, source: object) -> Cells:
+    """Find the separator, and leave out titles, comments, empty rows and empty columns.
+
+    >>> split_table('Results\\n\\na;"b;c";\\n0;1;\\n', "data.csv")
+    Cells(rows=[['a', 'b;c'], ['0', '1']], lines=[3, 4], notes=("skipped the title on line 1: 'Results'",))
+    """
+    lines = text.split("\n")
+    if declared := re.fullmatch(r"sep=(.)\s*", lines[0]):  # as Excel reads it
+        lines[0], separator = "", declared[1]
+    else:
+        separator = _separator(lines)
+    try:
+        numbered = list(_rows(lines, separator))
+    except csv.Error as error:
+        raise InputError(f"{source}: {error}; check its quotation marks") from None
+    if not numbered:
+        raise InputError(f"{source} is empty: it has no rows")
+    width = Counter(len(row) for _, row in reversed(numbered)).most_common(1)[0][0]
+    start = next((i for i, (_, row) in enumerate(numbered) if not _is_title(row, width, separator)), 0)
+    notes = tuple(
+        f"skipped the title on line {n}: {lines[n - 1].strip()[:60]!r}" for n, _ in numbered[:start]
+    )
+    del numbered[:start]
+    while width > 1 and not any(row[width - 1].strip() for _, row in numbered if len(row) >= width):
+        width -= 1
+    for number, row in numbered:
+        if len(row) < width or "".join(row[width:]).strip():
+            raise InputError(
+                f"{source}, line {number}: this row has {len(row)} values, but most rows have {width}"
+            )
+        del row[width:]
+    rows = [row for _, row in numbered]
+    for j in reversed(range(width)):
+        if not any(row[j].strip() for row in rows):
+            for row in rows:
+                del row[j]
+    return Cells(rows, [number for number, _ in numbered], notes)
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows that are neither empty nor comments, each with the number of its first line."""
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
+    number = 1
+    for row in reader:
+        if any(map(str.strip, row)) and not _is_comment(row, separator):
+            yield number, row
+        number = reader.line_num + 1
+
+
+def _is_comment(row: list[str], separator: str) -> bool:
+    return row[0] == "#" if separator == " " else row[0].startswith("#") and not "".join(row[1:]).strip()
+
+
+def _separator(lines: list[str]) -> str:
+    def agreeing(separator: str) -> int:
+        """How many rows have the commonest width, if the separator splits at least half of them."""
+        try:
+            widths = [len(row) for _, row in islice(_rows(lines, separator), PROBED_ROWS)]
+        except csv.Error:
+            return 0
+        split = [width for width in widths if width > 1]
+        return max(Counter(split).values()) if split and 2 * len(split) >= len(widths) else 0
+
+    best = max(SEPARATORS, key=agreeing)
+    return best if agreeing(best) else " "
+
+
+def _is_title(row: list[str], width: int, separator: str) -> bool:
+    """Words above the table that do not fill a row."""
+    filled = [cell.strip() for cell in row if cell.strip()]
+    if all(NUMBER.fullmatch(cell) for cell in filled):
+        return False
+    if separator == " ":
+        return len(row) != width
+    return bool(row[0].strip()) and width > 1 and len(filled) <= max(1, min(2, width - 2))
