@@ -1,35 +1,208 @@
-"""Graphs in the DIMACS `.col` format."""
+"""Graphs as DIMACS `.col` files, as graph6 lines and as edge lists."""
+
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from math import isqrt
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from colt_verify.concepts.graphs import Graph
 from colt_verify.errors import InputError
 from colt_verify.formats.files import FilePath, read_text
 
+if TYPE_CHECKING:
+    from numpy import int64
+    from numpy.typing import NDArray
 
-def read_dimacs(path: FilePath, *, drop_loops: bool = False) -> Graph:
-    """Vertex v of the file is vertex v - 1. An edge may be listed twice; the edge count is not used."""
+MOST_VERTICES = 50_000_000
+COLUMN_NAMES = re.compile(
+    r"(source|src|from|(node|vertex|id)_?[1a]) (target|dst|to|(node|vertex|id)_?[2b])\b"
+)
+
+_SEPARATORS = str.maketrans(',;"', "   ")
+_SIX_BITS = {63 + value: f"{value:06b}" for value in range(64)}
+
+
+@dataclass(frozen=True, eq=False)
+class NamedGraph:
+    """A graph as the user gave it. Vertex v is called `names[v]`."""
+
+    names: Sequence[object]
+    edges: "NDArray[int64]"  # one row u < v for each edge, sorted, without repeats
+    notes: tuple[str, ...] = ()  # what was skipped, for the user to see
+
+    @property
+    def n(self) -> int:
+        return len(self.names)
+
+    @property
+    def graph(self) -> Graph:
+        return Graph(self.n, tuple(zip(*self.edges.T.tolist(), strict=True)))
+
+
+def named_graph(source: Any, *, drop_loops: bool = False) -> NamedGraph:
+    """The graph in a file, a `Graph` or a networkx graph. A file's format shows in its content."""
+    if isinstance(source, Graph):
+        return _simple("the graph", range(1, source.n + 1), source.edges, drop_loops)
+    if hasattr(source, "adj"):
+        index = {vertex: i for i, vertex in enumerate(source)}
+        pairs = [(index[u], index[v]) for u, v in source.edges()]
+        return _simple("the graph", list(index), pairs, drop_loops)
+    if not isinstance(source, str) and not hasattr(source, "__fspath__"):
+        raise InputError(f"a {type(source).__name__} is not a graph: give a file name or a networkx graph")
+    text, suffix = read_text(source), Path(source).suffix.lower()
+    if suffix in (".col", ".dimacs", ".clq") or re.search(r"(?im)^\s*p\s+(edges?|col)\s+\d", text[:100_000]):
+        return _dimacs(source, text, drop_loops)
+    if suffix in (".g6", ".graph6") or re.fullmatch(r"\s*(>>graph6<<)?[?-~\r\n]+\s*", text):
+        if len(lines := text.split()) != 1:
+            raise InputError(f"{source} holds {len(lines)} graphs: give one, or use `colt sweep`")
+        return named_graph(from_graph6(lines[0], str(source)))
+    return _edge_list(source, text, drop_loops)
+
+
+def read_graph(source: Any, *, drop_loops: bool = False) -> Graph:
+    return named_graph(source, drop_loops=drop_loops).graph
+
+
+def _simple(
+    place: object, names: Sequence[object], pairs: Any, drop_loops: bool, notes: Sequence[str] = ()
+) -> NamedGraph:
+    import numpy as np
+
+    u, v = np.asarray(pairs, dtype=np.int64).reshape(-1, 2).T
+    if len(loops := sorted(set(u[u == v].tolist()))):
+        if not drop_loops:
+            raise InputError(
+                f"{place}: vertex {names[loops[0]]} has a self-loop; pass --drop-loops to ignore it"
+            )
+        notes = [
+            *notes,
+            f"ignored the self-loops of {len(loops)} {'vertex' if len(loops) == 1 else 'vertices'}",
+        ]
+    keys = np.sort((np.minimum(u, v) * len(names) + np.maximum(u, v))[u != v])
+    keys = keys[np.diff(keys, prepend=-1) != 0]
+    return NamedGraph(names, np.column_stack(np.divmod(keys, max(len(names), 1))), tuple(notes))
+
+
+def _dimacs(path: FilePath, text: str, drop_loops: bool) -> NamedGraph:
+    """An edge may be listed twice. Fewer lines than announced mean that the file was cut short."""
     n: int | None = None
-    edges = []
-    for number, line in enumerate(read_text(path).splitlines(), 1):
-        place = f"{path}, line {number}"
-        match line.lower().split():
-            case [] | ["c", *_] | ["n", _, _]:  # blank, comment, vertex weight
-                pass
-            case ["p", "edge" | "edges" | "col", size, _] if n is None and size.isdecimal():
-                n = int(size)
-            case ["e", u, v] if n is not None and u.isdecimal() and v.isdecimal():
+    announced, ends = 0, []
+    for number, line in enumerate(text.lower().split("\n"), 1):
+        match line.split():
+            case ["e", u, v] if n is not None and (u + v).isdecimal() and len(u + v) < 40:
                 i, j = int(u), int(v)
                 if not (1 <= i <= n and 1 <= j <= n):
-                    raise InputError(f"{place}: the edge {u} {v} leaves the vertices 1 to {n}")
-                if i != j:
-                    edges.append((i - 1, j - 1))
-                elif not drop_loops:
-                    raise InputError(f"{place}: vertex {u} has a self-loop; pass --drop-loops to ignore it")
+                    raise InputError(f"{path}, line {number}: the edge {u} {v} leaves the vertices 1 to {n}")
+                if i == j and not drop_loops:
+                    raise InputError(
+                        f"{path}, line {number}: vertex {i} has a self-loop; pass --drop-loops to ignore it"
+                    )
+                ends += [i - 1, j - 1]
+            case [] | ["n", _, _]:  # blank, vertex weight
+                pass
+            case [word, *_] if word[0] in "c#%":
+                pass
+            case ["p", "edge" | "edges" | "col", size, m] if n is None and (size + m).isdecimal():
+                if len(size + m) > 40 or int(size) > MOST_VERTICES:
+                    raise InputError(f"{path}, line {number}: the limit is {MOST_VERTICES:,} vertices")
+                n, announced = int(size), int(m)
             case _:
                 wanted = "p edge VERTICES EDGES" if n is None else "e U V"
-                raise InputError(f"{place}: expected '{wanted}', found {line.strip()[:40]!r}")
+                raise InputError(f"{path}, line {number}: expected '{wanted}', found {line.strip()[:40]!r}")
     if n is None:
         raise InputError(f"{path} has no line 'p edge VERTICES EDGES', so it is not a DIMACS graph")
-    return Graph.of(n, edges)
+    if (listed := len(ends) // 2) < announced != 2 * listed:  # some files count each edge from both ends
+        raise InputError(
+            f"{path} announces {announced} edges but lists {listed}: restore the rest, or correct its 'p' line"
+        )
+    return _simple(path, range(1, n + 1), ends, drop_loops)
+
+
+def _edge_list(path: FilePath, text: str, drop_loops: bool) -> NamedGraph:
+    """Two vertices on each line, perhaps with a weight. Comments begin with # or %."""
+    import numpy as np
+
+    text = re.sub(r"[#%{].*", "", text).translate(_SEPARATORS)  # networkx appends {attributes}
+    notes = []
+    numbered = re.search(r"(?m)^[ \t]*\d+[ \t]+\d+\b", text)
+    start = numbered.start() if numbered else len(text)
+    try:
+        if not numbered or re.search(r"(?m)^\s*(\d+\s+\S+|\S+[ \t]+\d+)\s*$", text[:start]):
+            raise ValueError
+        if start > 500 or text[:start].strip().count("\n") > 4:
+            raise ValueError
+        table = np.loadtxt(io.StringIO(text[start:]), dtype=np.int64, ndmin=2)
+        if table.shape[1] > 3:
+            raise ValueError
+        ends, labels = table[:, :2], None
+        notes += [
+            f"skipped the heading {line.strip()!r}" for line in text[:start].splitlines() if line.strip()
+        ]
+    except ValueError:
+        ends, labels = _named_ends(path, text, notes)
+    first = [str(labels[end] if labels else end) for end in ends[0]]
+    if all(word.isdecimal() for word in first) and _are_counts(sorted(map(int, first)), ends[1:]):
+        notes.append(
+            f"skipped the first line, {' '.join(first)}, as a header: it counts the edges and vertices"
+        )
+        ends = ends[1:]
+    used, pairs = np.unique(ends, return_inverse=True)
+    names = [labels[i] for i in used.tolist()] if labels else used.tolist()
+    return _simple(path, names, pairs, drop_loops, notes)
+
+
+def _named_ends(path: FilePath, text: str, notes: list[str]) -> tuple["NDArray[int64]", list[str]]:
+    import numpy as np
+
+    index: dict[str, int] = {}
+    ends: list[int] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        match line.split():
+            case []:
+                pass
+            case words if not ends and COLUMN_NAMES.match(" ".join(words).lower()):
+                notes.append(f"skipped the heading {' '.join(words)!r}")
+            case [u, v, *weight] if re.fullmatch(r"(-?[\d.]+([eE][-+]?\d+)?)?", " ".join(weight)):
+                ends += [index.setdefault(u, len(index)), index.setdefault(v, len(index))]
+            case _:
+                raise InputError(f"{path}, line {number}: expected two vertices, found {line.strip()[:40]!r}")
+    if not ends:
+        raise InputError(f"{path} lists no edge: give two vertices on each line")
+    return np.array(ends, dtype=np.int64).reshape(-1, 2), list(index)
+
+
+def _are_counts(numbers: list[int], ends: "NDArray[int64]") -> bool:
+    import numpy as np
+
+    return len(ends) > 0 and len(ends) in numbers and numbers == sorted([len(ends), len(np.unique(ends))])
+
+
+def from_graph6(line: str, place: str = "graph6") -> Graph:
+    """One graph in McKay's format: the order, then the upper triangle by columns, six bits to a letter.
+
+    >>> from_graph6("Bg")
+    Graph(n=3, edges=((0, 1), (1, 2)))
+    """
+    code = line.strip().removeprefix(">>graph6<<")
+    bits = code.translate(_SIX_BITS)
+    skip, width = (12, 36) if code.startswith("~~") else (6, 18) if code.startswith("~") else (0, 6)
+    if len(bits) != 6 * len(code) or len(bits) < skip + width:
+        raise InputError(f"{place}: {code[:40]!r} is not graph6, which uses only the characters ? to ~")
+    n, triangle = int(bits[skip : skip + width], 2), bits[skip + width :]
+    pairs = n * (n - 1) // 2
+    if not pairs <= len(triangle) < pairs + 6 or "1" in triangle[pairs:]:
+        raise InputError(f"{place}: {code[:40]!r} is not graph6: its length does not fit {n} vertices")
+    return Graph(n, tuple(sorted(map(_pair, [one.start() for one in re.finditer("1", triangle)]))))
+
+
+@lru_cache(maxsize=4096)
+def _pair(position: int) -> tuple[int, int]:
+    v = (1 + isqrt(1 + 8 * position)) // 2
+    return position - v * (v - 1) // 2, v
 
 
 def dimacs_text(graph: Graph) -> str:
