@@ -1,0 +1,144 @@
+"""Formula to DFA: the automaton reads x once for each leaf, in the word (x$)^r.
+
+Its state is (node, p, waiting): a node of the branching program, the number of bits read in this block, and
+whether the block's bit has been used. A transition is written once, with `where(condition, a, b)`, and runs
+on plain values, on arrays of all states at once, and on Z3's terms.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from colt_verify.concepts.automata import DFA, Word
+from colt_verify.concepts.formulas import Formula, width
+from colt_verify.concepts.samples import Hypothesis, bits
+from colt_verify.errors import InputError
+
+from .programs import Rule, pebble, program, program_size, short_circuit
+
+ALPHABET = ("0", "1", "$")
+MAX_STATES = 20_000_000
+
+State = tuple[Any, Any, Any]
+Where = Callable[[Any, Any, Any], Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a transition knows of the state's node and of the symbol read."""
+
+    n: Any
+    dollar: Any  # the symbol is $
+    variable: Any  # of the node's leaf, from 0
+    successor: Any  # of the node, on this symbol
+    decided: Any  # the node is an answer
+    decides: Any  # the successor is an answer
+    reject: Any  # the node that answers no
+
+
+def _choose(where: Where, *cases: tuple[Any, State], otherwise: State) -> State:
+    """The state of the first case whose condition holds."""
+    node, p, waiting = otherwise
+    for condition, (a, b, c) in reversed(cases):
+        node, p, waiting = where(condition, a, node), where(condition, b, p), where(condition, c, waiting)
+    return node, p, waiting
+
+
+def counting_step(state: State, at: Reading, where: Where) -> State:
+    """Count every bit, and reject a block whose length is not n."""
+    node, p, waiting = state
+    looking = waiting ^ True
+    return _choose(
+        where,
+        (looking & at.decided, state),
+        (at.dollar ^ (p == at.n), (at.reject, 0, False)),
+        (at.dollar, (node, 0, False)),
+        (looking & (p == at.variable), (at.successor, p + 1, True)),
+        otherwise=(node, p + 1, waiting),
+    )
+
+
+def waiting_step(state: State, at: Reading, where: Where) -> State:
+    """Count up to the variable; then give the answer at once, or wait for $ without counting."""
+    node, p, waiting = state
+    return _choose(
+        where,
+        (waiting, (node, 0, at.dollar ^ True)),
+        (at.decided, state),
+        (at.dollar, (at.reject, 0, False)),
+        (p == at.variable, (at.successor, 0, at.decides ^ True)),
+        otherwise=(node, p + 1, False),
+    )
+
+
+@dataclass(frozen=True)
+class Construction:
+    rule: Rule
+    step: Callable[[State, Reading, Where], State]
+
+
+STACK = Construction(pebble, counting_step)
+SHORT_CIRCUIT = Construction(short_circuit, waiting_step)
+
+
+def stack_dfa(formula: Formula, n: int) -> DFA:
+    """At most 2(n+1)s^(lg 3) + 2 states, for s leaves and any binary gates."""
+    return to_dfa(formula, n, STACK)
+
+
+def short_circuit_dfa(formula: Formula, n: int) -> DFA:
+    """At most s(n+1) + 1 states, for s leaves and the gates ∧ and ∨."""
+    return to_dfa(formula, n, SHORT_CIRCUIT)
+
+
+def to_dfa(formula: Formula, n: int, construction: Construction) -> DFA:
+    """The reachable states, numbered breadth first."""
+    import numpy as np
+    from scipy.sparse import csgraph, csr_array
+
+    if width(formula) > n:
+        raise InputError(f"the formula uses x{width(formula)}, but n is {n}: raise n")
+    if (most := (n + 1) * program_size(formula, construction.rule)) > MAX_STATES:
+        raise InputError(
+            f"the DFA may need {most:,} states, and the limit is {MAX_STATES:,}: "
+            "use a smaller formula" + ", or the short-circuit construction" * (construction is STACK)
+        )
+    rows = np.array([(0, 0, 0), (0, 1, 1), *program(formula, construction.rule)[1]], np.int32)
+    shape = len(rows), n + 1, 2
+    node, p, waiting = np.indices(shape, np.int32, sparse=True)
+
+    def number(state: State) -> Any:
+        return (state[0] * (n + 1) + state[1]) * 2 + state[2]
+
+    table = np.empty((*shape, len(ALPHABET)), np.int32)
+    for i, symbol in enumerate(ALPHABET):
+        successor = rows[node, 1 + (symbol == "1")]
+        at = Reading(n, symbol == "$", rows[node, 0], successor, node < 2, successor < 2, 0)
+        table[..., i] = number(construction.step((node, p, waiting == 1), at, np.where))
+    # Only unreachable states count past n, and so leave the table.
+    moves = table.reshape(-1, len(ALPHABET)) % np.int32(len(rows) * (n + 1) * 2)
+    starts = np.arange(0, moves.size + 1, len(ALPHABET), dtype=np.int32)
+    graph = csr_array((np.ones(moves.size), moves.flatten(), starts), shape=(len(moves),) * 2)
+    order = csgraph.breadth_first_order(graph, number((2, 0, False)), return_predecessors=False)
+    rank = np.empty(len(moves), np.int32)
+    rank[order] = np.arange(len(order))
+    delta = tuple(zip(*rank[moves[order]].T.tolist(), strict=True))
+    return DFA(ALPHABET, delta, frozenset(np.flatnonzero(order == number((1, 0, False))).tolist()))
+
+
+def block(x: int, n: int) -> Word:
+    return (*map(str, bits(x, n)), "$")
+
+
+def word(x: int, n: int, r: int) -> Word:
+    """The example map x ↦ (x$)^r, where r is any bound on the number of leaves.
+
+    >>> "".join(word(0b011, 3, 2))
+    '110$110$'
+    """
+    return block(x, n) * r
+
+
+def pull_back(h: Callable[[Iterable[str]], bool], n: int, r: int) -> Hypothesis:
+    """A hypothesis on words, as a hypothesis on points with the same error."""
+    return lambda x: h(word(x, n, r))
