@@ -1,6 +1,6 @@
 """Labeled samples over {0,1}^n. A point is an integer whose bit j is the variable x_(j+1)."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 Hypothesis = Callable[[int], bool]
@@ -17,6 +17,25 @@ def point(values: Iterable[object]) -> int:
 
 def bits(x: int, n: int) -> tuple[int, ...]:
     return tuple(x >> j & 1 for j in range(n))
+
+
+def digits(x: int, n: int) -> str:
+    """The coordinates as text, x1 first.
+
+    >>> digits(6, 4), from_digits("0110")
+    ('0110', 6)
+    """
+    return bin(x | 1 << n)[:2:-1]
+
+
+def from_digits(text: str) -> int:
+    return int(text[::-1] or "0", 2)
+
+
+def transpose(rows: Sequence[int], n: int) -> list[int]:
+    """For each of the n positions, the mask of the rows that have a 1 there."""
+    text = "".join([digits(x, n) for x in reversed(rows)])
+    return [int(text[j::n] or "0", 2) for j in range(n)]
 
 
 def ones(mask: int) -> Iterator[int]:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from colt_verify.errors import InputError
 
@@ -13,12 +13,14 @@ SEPARATORS = "\t;|,"  # on a tie the earlier wins; runs of blanks separate if no
 PROBED_ROWS = 200
 NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 
+Row = Sequence[str]  # a row of single digits is kept as one string, which is many times quicker
+
 
 @dataclass(frozen=True)
 class Cells:
     """Rows of equal width, a header included. A cell may keep blanks around it."""
 
-    rows: Sequence[Sequence[str]]
+    rows: Sequence[Row]
     lines: Sequence[int]  # where each row is in the file
     notes: tuple[str, ...] = ()  # what was skipped
 
@@ -26,8 +28,8 @@ class Cells:
 def split_table(text: str, source: object) -> Cells:
     """Find the separator, and leave out titles, comments, empty rows and empty columns.
 
-    >>> split_table('Results\\n\\na;"b;c";\\n0;1;\\n', "data.csv")
-    Cells(rows=[['a', 'b;c'], ['0', '1']], lines=[3, 4], notes=("skipped the title on line 1: 'Results'",))
+    >>> split_table('Results\\n\\na;"b;c";\\n0;1\\n', "data.csv")
+    Cells(rows=[['a', 'b;c'], '01'], lines=[3, 4], notes=("skipped the title on line 1: 'Results'",))
     """
     lines = text.split("\n")
     if declared := re.fullmatch(r"sep=(.)\s*", lines[0]):  # as Excel reads it
@@ -53,29 +55,33 @@ def split_table(text: str, source: object) -> Cells:
             raise InputError(
                 f"{source}, line {number}: this row has {len(row)} values, but most rows have {width}"
             )
-        del row[width:]
-    rows = [row for _, row in numbered]
-    for j in reversed(range(width)):
-        if not any(row[j].strip() for row in rows):
-            for row in rows:
-                del row[j]
+    rows = [row if len(row) == width else row[:width] for _, row in numbered]
+    filled = [j for j in range(width) if any(row[j].strip() for row in rows)]
+    if len(filled) < width:
+        rows = [[row[j] for j in filled] for row in rows]
     return Cells(rows, [number for number, _ in numbered], notes)
 
 
-def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, Row]]:
     """The rows that are neither empty nor comments, each with the number of its first line."""
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
-    number = 1
-    for row in reader:
-        if any(map(str.strip, row)) and not _is_comment(row, separator):
-            yield number, row
-        number = reader.line_num + 1
+    numbered = enumerate(lines, 1)
+    for number, line in numbered:
+        if separator == " ":
+            line = line.replace("\t", " ").strip()
+        if line[1::2] == separator * (len(line) // 2) and len(line) % 2 and line[::2].encode().isdigit():
+            yield number, line[::2]
+        elif not _is_comment(line, separator):
+            if '"' in line:  # a quoted cell may go on in the next lines
+                rest = (text + "\n" for text in chain([line], (text for _, text in numbered)))
+                row = next(csv.reader(rest, delimiter=separator, skipinitialspace=True))
+            else:
+                row = line.split(None if separator == " " else separator)
+            if any(map(str.strip, row)):
+                yield number, row
 
 
-def _is_comment(row: list[str], separator: str) -> bool:
-    return row[0] == "#" if separator == " " else row[0].startswith("#") and not "".join(row[1:]).strip()
+def _is_comment(line: str, separator: str) -> bool:
+    return line.startswith("# ") if separator == " " else line.startswith("#") and separator not in line
 
 
 def _separator(lines: list[str]) -> str:
@@ -92,7 +98,7 @@ def _separator(lines: list[str]) -> str:
     return best if agreeing(best) else " "
 
 
-def _is_title(row: list[str], width: int, separator: str) -> bool:
+def _is_title(row: Row, width: int, separator: str) -> bool:
     """Words above the table that do not fill a row."""
     filled = [cell.strip() for cell in row if cell.strip()]
     if all(NUMBER.fullmatch(cell) for cell in filled):

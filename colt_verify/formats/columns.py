@@ -1,0 +1,129 @@
+"""What the values of a table's column mean: truth values, or categories to be encoded one-hot."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from functools import cached_property
+
+from colt_verify.errors import InputError
+from colt_verify.formats.cells import NUMBER
+
+# Ways to write (false, true).
+TRUTH_VALUES = (
+    ("0", "1"),
+    ("-1", "1"),
+    ("-", "+"),
+    ("false", "true"),
+    ("f", "t"),
+    ("no", "yes"),
+    ("n", "y"),
+    ("negative", "positive"),
+)
+TRUTH_WORDS = frozenset(word for pair in TRUTH_VALUES for word in pair)
+MISSING = frozenset({"", "?", "na", "n/a", "nan", "null", "none", "#n/a"})
+MOST_ENTRIES = 10**9  # of a sample, after encoding
+
+
+def plain(cell: str) -> str:
+    """The cell without blanks around it, and a number in one spelling.
+
+    >>> [plain(cell) for cell in (" Red ", "+1", "1,0", "−1.50")]
+    ['Red', '1', '1', '-1.5']
+    """
+    cell = cell.strip()
+    if len(cell) > 20 or not NUMBER.fullmatch(cell) or re.fullmatch(r".*[1-9],\d{3}(?<!000)", cell):
+        return cell
+    try:
+        number = Decimal(cell.replace(",", ".").replace("−", "-"))
+    except InvalidOperation:
+        return cell
+    return f"{number.normalize() + 0:f}" if abs(number.adjusted()) < 20 else cell
+
+
+def listed(items: Collection[str], most: int = 6) -> str:
+    shown = [item[:40] for item, _ in zip(items, range(most), strict=False)]
+    return ", ".join(shown) + (f", ... ({len(items)} in all)" if len(items) > most else "")
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    cells: Sequence[str]
+    lines: Sequence[int]
+    source: object
+
+    @cached_property
+    def meaning(self) -> dict[str, str]:
+        """Each cell as written, with its plain value."""
+        return {cell: plain(cell) for cell in set(self.cells)}
+
+    @cached_property
+    def values(self) -> list[str]:
+        return sorted(set(self.meaning.values()), key=lambda value: (len(value) * value.isdigit(), value))
+
+    def where(self, values: Iterable[str]) -> str:
+        """A digit for each row: does it hold one of these values?"""
+        wanted = set(values)
+        digit = {cell: "01"[value in wanted] for cell, value in self.meaning.items()}
+        if isinstance(self.cells, str):
+            return self.cells.translate(str.maketrans(digit))
+        return "".join(map(digit.__getitem__, self.cells))
+
+    def place(self, value: str) -> str:
+        return f"{self.source}, line {self.lines[self.where([value]).index('1')]}"
+
+    def truth(self) -> str | None:
+        """A digit for each row, if the column holds truth values."""
+        if "" in self.values:
+            raise InputError(
+                f"{self.place('')}: column {self.name} is empty here; fill it in, or pass --ignore {self.name}"
+            )
+        for false, true in TRUTH_VALUES:
+            if all(value.lower() in (false, true) for value in self.values):
+                return self.where(value for value in self.values if value.lower() == true)
+        return None
+
+    def labels(self, positive: str | None) -> str:
+        values = self.values
+        if missing := next((value for value in values if value.lower() in MISSING - {"none"}), None):
+            raise InputError(f"{self.place(missing)}: the label is {missing}; fill it in or remove the row")
+        if "" in values:
+            raise InputError(f"{self.place('')}: the label is empty; fill it in or remove the row")
+        if positive is not None:
+            if not (chosen := [value for value in values if value.lower() == plain(positive).lower()]):
+                raise InputError(f"{self.source}: no label is {positive}; the labels are {listed(values)}")
+            return self.where(chosen)
+        if (truth := self.truth()) is not None:
+            return truth
+        odd = next((value for value in values if value.lower() not in TRUTH_WORDS), values[0])
+        raise InputError(
+            f"{self.place(odd)}: the label is {odd[:40]}, and column {self.name} holds {listed(values)}; "
+            "use 0 and 1, or name the positive class with --positive VALUE"
+        )
+
+    def one_hot(self, *, keep: bool) -> dict[str, str]:
+        """A variable for each value. Unless `keep`, refuses what does not look like categories."""
+        values = self.values
+        if len(values) * len(self.cells) > MOST_ENTRIES // 5:
+            raise InputError(
+                f"{self.source}: column {self.name} has {len(values)} values, too many to encode; "
+                f"pass --ignore {self.name}"
+            )
+        if not keep and (doubt := self._doubt()):
+            raise InputError(
+                f"{self.source}: column {self.name} {doubt}; pass --ignore {self.name} to leave it out, "
+                f"or --keep {self.name} to make each value a variable"
+            )
+        return {f"{self.name}={' '.join(value.split())}": self.where([value]) for value in values}
+
+    def _doubt(self) -> str | None:
+        if len(self.values) == len(self.cells) > 2:
+            return "has a different value in every row, like an identifier, so it alone would fit any labels"
+        spelling: dict[str, str] = {}
+        for value in self.values:
+            if spelling.setdefault(value.lower(), value) != value:
+                return f"holds both {spelling[value.lower()]} and {value}, which may be one value"
+            if NUMBER.fullmatch(value) and "." in value:
+                return f"holds measurements such as {value}, not categories"
+        return None
