@@ -1,8 +1,10 @@
 """Formulas as plain text that reads back with the same meaning."""
 
+from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import pairwise
 
+from colt_verify.formulas.extent import LONGEST_CHAIN, MAX_DIGITS
 from colt_verify.formulas.syntax import RELATIONS, Apply, Fold, Node, Number, Variable
 
 _POWER = {
@@ -47,10 +49,13 @@ def _text(node: Node) -> tuple[str, int]:
             return show(links[0].args[0], 6) + "".join(
                 f" {link.op} {show(link.args[1], 6)}" for link in links
             ), 5
-        case Apply(op, (first, *rest)) if op in _POWER:
-            power = _POWER[op]
-            parts = [show(first, power + (power < 6)), *(show(arg, power + 1) for arg in rest)]
-            return (op if op in "*/" else f" {op} ").join(parts), power
+        case Apply("+" | "-" | "*" | "/" as op):
+            first, signed = spine(node)
+            power, gap = _POWER[op], " " * (op in "+-")
+            rest = "".join(f"{gap}{sign}{gap}{show(x, power + 1)}" for sign, x in signed)
+            return show(first, power + (len(signed) + 1 >= LONGEST_CHAIN)) + rest, power
+        case Apply(op, args) if op in _POWER:
+            return f" {op} ".join(show(arg, _POWER[op] + 1) for arg in args), _POWER[op]
     return f"{node.op}({', '.join(map(show, node.args))})", _ATOM
 
 
@@ -61,5 +66,28 @@ def chain(node: Apply) -> list[Apply]:
     return links if joined else []
 
 
+def spine(node: Apply) -> tuple[Node, list[tuple[str, Node]]]:
+    """A sum or product as its first term and the signed rest, no more than the parser leaves ungrouped."""
+    first: Node = node
+    links: list[tuple[str, Node]] = []
+    while isinstance(first, Apply) and _POWER.get(first.op) == _POWER[node.op]:
+        if len(links) + 1 >= LONGEST_CHAIN:
+            break
+        links += [(first.op, x) for x in reversed(first.args[1:])]
+        first = first.args[0]
+    return first, links[::-1]
+
+
+def decimal(value: Fraction) -> Decimal | None:
+    """The number as a decimal, if it is one that could be typed."""
+    if value.denominator == 1:
+        return Decimal(value.numerator)
+    if pow(10, MAX_DIGITS, value.denominator):
+        return None
+    return Context(prec=MAX_DIGITS + value.numerator.bit_length()).divide(value.numerator, value.denominator)
+
+
 def _numeral(value: Fraction) -> tuple[str, int]:
-    return str(value), 7 if value.denominator != 1 else 8 if value < 0 else _ATOM
+    if (digits := decimal(value)) is None:
+        return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}", 7
+    return str(digits).lower(), 8 if value < 0 else _ATOM
