@@ -7,11 +7,14 @@ on plain values, on arrays of all states at once, and on Z3's terms.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from colt_verify.concepts.automata import DFA, Word
+from colt_verify.concepts.circuits import FALSE, TRUE, Builder, Circuit, Wire, difference
 from colt_verify.concepts.formulas import Formula, width
 from colt_verify.concepts.samples import Hypothesis, bits
+from colt_verify.deadline import NEVER, Deadline
 from colt_verify.errors import InputError
 
 from .programs import Rule, pebble, program, program_size, short_circuit
@@ -142,3 +145,44 @@ def word(x: int, n: int, r: int) -> Word:
 def pull_back(h: Callable[[Iterable[str]], bool], n: int, r: int) -> Hypothesis:
     """A hypothesis on words, as a hypothesis on points with the same error."""
     return lambda x: h(word(x, n, r))
+
+
+def pull_back_circuit(dfa: DFA, n: int, r: int) -> Circuit:
+    """The pull-back of any DFA, as a circuit: its run on (x$)^r, for all x at once."""
+    if missing := [symbol for symbol in ALPHABET if symbol not in dfa.alphabet]:
+        raise InputError(f"the DFA does not read {missing[0]!r}: its alphabet must hold 0, 1 and $")
+    zero, one, dollar = (dfa.column[symbol] for symbol in ALPHABET)
+    make, work = Builder(n), 0
+
+    def spend(steps: int) -> None:
+        nonlocal work
+        if (work := work + steps) > MAX_STATES:
+            raise InputError(f"the DFA's runs take more than {MAX_STATES:,} steps: use a smaller one")
+
+    @cache
+    def after_block(start: int) -> list[tuple[int, Wire]]:
+        """Each state that x$ can lead to, with the condition on x."""
+        reached = {start: TRUE}
+        for bit in make.inputs:
+            spend(len(reached))
+            before, reached = reached, {}
+            for q, there in before.items():
+                a, b = dfa.delta[q][zero], dfa.delta[q][one]
+                for target, way in ((a, TRUE),) if a == b else ((a, bit ^ 1), (b, bit)):
+                    reached[target] = make.or_(reached.get(target, FALSE), make.and_(there, way))
+        return [(dfa.delta[q][dollar], there) for q, there in reached.items()]
+
+    layers = [{0}]
+    for _ in range(r):
+        spend(sum(len(after_block(q)) for q in layers[-1]))
+        layers.append({target for q in layers[-1] for target, _ in after_block(q)})
+    accepts = {q: int(q in dfa.accepting) for q in layers.pop()}
+    for layer in reversed(layers):
+        accepts = {q: make.any([make.and_(way, accepts[to]) for to, way in after_block(q)]) for q in layer}
+    return make.circuit([accepts[0]])
+
+
+def disagreement(formula: Formula, dfa: DFA, n: int, r: int, deadline: Deadline = NEVER) -> int | None:
+    """An x where the DFA's answer on (x$)^r is not the formula's. One SAT query covers all 2^n inputs."""
+    make = Builder(n)
+    return difference(make.circuit([make.formula(formula)]), pull_back_circuit(dfa, n, r), deadline)
