@@ -2,9 +2,10 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
+from typing import Any
 
 Word = tuple[str, ...]
 
@@ -34,18 +35,78 @@ class DFA:
     def __call__(self, word: Iterable[str]) -> bool:
         return self.state(word) in self.accepting
 
+    def show(self) -> str:
+        """The transition table on one line.
+
+        >>> DFA(("a",), ((1,), (0,)), frozenset({0})).show()
+        'start q0; accepting q0; q0: a -> q1; q1: a -> q0'
+        """
+        accepting = ", ".join(f"q{q}" for q in sorted(self.accepting)) or "none"
+        moves = (", ".join(f"{a} -> q{row[i]}" for a, i in self.column.items()) for row in self.delta)
+        rows = (f"q{q}: {text}" for q, text in enumerate(moves) if text)
+        return "; ".join(["start q0", f"accepting {accepting}", *rows])
+
+    def as_json(self) -> dict[str, Any]:
+        return {"delta": [list(row) for row in self.delta], "accepting": sorted(self.accepting)}
+
 
 @dataclass(frozen=True)
 class WordSample:
     alphabet: tuple[str, ...]
     words: tuple[Word, ...]
     labels: tuple[bool, ...]
+    lines: tuple[int, ...] = field(default=(), compare=False)  # where each word is in its file
+    notes: tuple[str, ...] = field(default=(), compare=False)  # how the file was read
+
+    @classmethod
+    def of(cls, alphabet: Iterable[str], examples: Iterable[tuple[Iterable[str], bool]]) -> "WordSample":
+        rows = [(tuple(word), bool(label)) for word, label in examples]
+        return cls(tuple(alphabet), tuple(word for word, _ in rows), tuple(label for _, label in rows))
 
     def __len__(self) -> int:
         return len(self.words)
 
     def __iter__(self) -> Iterator[tuple[Word, bool]]:
         return zip(self.words, self.labels, strict=True)
+
+
+def contradiction(sample: WordSample) -> tuple[int, int] | None:
+    """The positions of one word with both labels."""
+    first: dict[Word, int] = {}
+    for j, (word, label) in enumerate(sample):
+        if sample.labels[i := first.setdefault(word, j)] != label:
+            return i, j
+    return None
+
+
+@dataclass(frozen=True)
+class PrefixTree:
+    """The prefixes of a sample's words, numbered as they first occur. Node 0 is the empty word."""
+
+    symbols: int
+    parent: list[int]
+    symbol: list[int]  # the position in the alphabet of the prefix's last symbol
+    label: list[bool | None]
+
+    def __len__(self) -> int:
+        return len(self.parent)
+
+
+def prefix_tree(sample: WordSample) -> PrefixTree:
+    """The sample must be free of contradictions."""
+    column = {symbol: a for a, symbol in enumerate(sample.alphabet)}
+    tree = PrefixTree(len(sample.alphabet), [0], [0], [None])
+    child: dict[tuple[int, str], int] = {}
+    for word, label in sample:
+        v = 0
+        for symbol in word:
+            u, v = v, child.setdefault((v, symbol), len(child) + 1)
+            if v == len(tree.parent):
+                tree.parent.append(u)
+                tree.symbol.append(column[symbol])
+                tree.label.append(None)
+        tree.label[v] = label
+    return tree
 
 
 def words(alphabet: Sequence[str], longest: int) -> Iterator[Word]:
