@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from colt_verify.concepts.formulas import OPERATIONS, Formula, Gate, fold, signed_gate, signed_leaf
+from colt_verify.concepts.formulas import OPERATIONS, Formula, Gate, Literal, fold, signed_gate, signed_leaf
 from colt_verify.deadline import NEVER, Deadline
 
 T = TypeVar("T")
@@ -64,6 +64,16 @@ class Circuit:
 
     def __call__(self, x: int) -> int:
         return self.evaluate([x])[0]
+
+    def output(self, i: int) -> "Circuit":
+        """The part that computes output i."""
+        make = Builder(self.inputs)
+        return make.circuit([make.include(self, make.inputs)[i]])
+
+    def after(self, first: "Circuit") -> "Circuit":
+        """This circuit on the outputs of another."""
+        make = Builder(first.inputs)
+        return make.circuit(make.include(self, make.include(first, make.inputs)))
 
     def formulas(self) -> list[Formula]:
         """Each output unfolded into a tree. Copies of a gate are one object, so this takes linear time."""
@@ -158,13 +168,6 @@ class Builder:
         """The outputs of a copy of the circuit, on these wires."""
         return circuit.propagate(FALSE, inputs, self.not_, self.gate)
 
-    def formula(self, formula: Formula) -> Wire:
-        return fold(
-            formula,
-            lambda leaf: self.choose(self.inputs[leaf.variable], int(leaf.values[1]), int(leaf.values[0])),
-            self.gate,
-        )
-
     def circuit(self, outputs: Sequence[Wire]) -> Circuit:
         """The gates that these outputs depend on."""
         first, gates = self._first // 2, list(self._wires)
@@ -181,6 +184,15 @@ class Builder:
             if keep:
                 kept.append((op, renamed[a >> 1] | a & 1, renamed[b >> 1] | b & 1))
         return Circuit(len(self.inputs), tuple(kept), tuple(renamed[w >> 1] | w & 1 for w in outputs))
+
+
+def circuit_of(formula: Formula, n: int) -> Circuit:
+    make = Builder(n)
+
+    def leaf(leaf: Literal) -> Wire:
+        return make.choose(make.inputs[leaf.variable], int(leaf.values[1]), int(leaf.values[0]))
+
+    return make.circuit([fold(formula, leaf, make.gate)])
 
 
 def balanced(combine: Callable[[T, T], T], items: Sequence[T]) -> T:

@@ -119,11 +119,15 @@ def without_xor(formula: Formula) -> Formula:
     return fold(formula, lambda leaf: signed_leaf(leaf.variable, leaf.values), gate)[0]
 
 
-def from_syntax(tree: syntax.Node) -> tuple[Formula, tuple[str, ...]]:
-    """The formula that `parse_boolean` read, and its variables' names, in natural order (x2 before x10)."""
-    names = sorted(syntax.variables(tree), key=_natural)
-    if not names:
-        raise InputError("the formula has no variable: write one such as x1 and not x2")
+def from_syntax(tree: syntax.Node, names: Sequence[str] = ()) -> tuple[Formula, tuple[str, ...]]:
+    """The formula that `parse_boolean` read, and the names of its variables.
+
+    Without `names`, they come in natural order; if all are numbered, as in `x1 and x3`, none is skipped.
+    """
+    used = syntax.variables(tree)
+    names = tuple(names or _in_order(used))
+    if missing := set(used).difference(names):
+        raise InputError(f"the formula uses {min(missing)}, which is not among the variables: add it")
     index = {name: j for j, name in enumerate(names)}
 
     def convert(node: syntax.Node) -> Signed:
@@ -140,7 +144,15 @@ def from_syntax(tree: syntax.Node) -> tuple[Formula, tuple[str, ...]]:
                 return reduce(lambda a, b: signed_gate(op, a, b, Gate), map(convert, args))
         raise InputError("the formula compares numbers: use only variables, and, or, not and implies")
 
-    return convert(tree)[0], tuple(names)
+    return convert(tree)[0], names
+
+
+def _in_order(used: Sequence[str]) -> Sequence[str]:
+    matches = [re.fullmatch(r"([A-Za-z]+_?)(0|[1-9][0-9]{0,3})", name) for name in used]
+    if all(matches) and len(stems := {match[1] for match in matches if match}) == 1:
+        stem, numbers = stems.pop(), [int(match[2]) for match in matches if match]
+        return [f"{stem}{j}" for j in range(min(1, *numbers), max(numbers) + 1)]
+    return sorted(used, key=_natural) or variable_names(1)
 
 
 def _natural(name: str) -> list[tuple[int, str]]:

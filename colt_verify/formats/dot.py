@@ -21,6 +21,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _SEPARATOR = re.compile(r"\s*(?:,|\\n|\n)\s*")
+_SILENT = ("", "ε", "ϵ", "λ", "&epsilon;")
 _INVISIBLE = ("none", "point", "plaintext", "plain")
 
 Attributes = dict[str, str]
@@ -29,7 +30,7 @@ Attributes = dict[str, str]
 def dot_text(dfa: DFA) -> str:
     """One statement per line and one edge per symbol, which is what AALpy reads."""
     for symbol in dfa.alphabet:
-        if _symbols(symbol) != [symbol] or re.search(r'["\\]|.+/.', symbol):
+        if symbol in _SILENT or _symbols(symbol) != [symbol] or re.search(r'["\\]|.+/.', symbol):
             raise InputError(f"the symbol {symbol!r} would be misread as a DOT label: rename it")
     labels = [symbol.replace("{", "{{").replace("}", "}}") for symbol in dfa.alphabet]
     edges = "".join(f's{{0}} -> s{{{i}}} [label="{label}"];\n' for i, label in enumerate(labels, 1)).format
@@ -65,7 +66,7 @@ def parse_dot(text: str, source: str = "the DOT text") -> DFA:
     moves: dict[tuple[int, str], int] = {}
     for edge in edges:
         for symbol in _symbols(edge.label):
-            if symbol in ("", "ε", "ϵ", "λ", "&epsilon;"):
+            if symbol in _SILENT:
                 graph.fail(f"{edge.tail} -> {edge.head} reads no symbol: in a DFA each edge does", edge.place)
             if moves.setdefault((states[edge.tail], symbol), states[edge.head]) != states[edge.head]:
                 graph.fail(f"{edge.tail} has two edges for {symbol!r}: a DFA has at most one", edge.place)

@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any
 
 from colt_verify.concepts.automata import DFA, Word
-from colt_verify.concepts.circuits import FALSE, TRUE, Builder, Circuit, Wire, difference
+from colt_verify.concepts.circuits import FALSE, TRUE, Builder, Circuit, Wire, circuit_of, difference
 from colt_verify.concepts.formulas import Formula, width
 from colt_verify.concepts.samples import Hypothesis, bits
 from colt_verify.deadline import NEVER, Deadline
@@ -37,6 +37,9 @@ class Reading:
     decided: Any  # the node is an answer
     decides: Any  # the successor is an answer
     reject: Any  # the node that answers no
+
+
+Step = Callable[[State, Reading, Where], State]
 
 
 def _choose(where: Where, *cases: tuple[Any, State], otherwise: State) -> State:
@@ -77,7 +80,7 @@ def waiting_step(state: State, at: Reading, where: Where) -> State:
 @dataclass(frozen=True)
 class Construction:
     rule: Rule
-    step: Callable[[State, Reading, Where], State]
+    step: Step
 
 
 STACK = Construction(pebble, counting_step)
@@ -184,5 +187,4 @@ def pull_back_circuit(dfa: DFA, n: int, r: int) -> Circuit:
 
 def disagreement(formula: Formula, dfa: DFA, n: int, r: int, deadline: Deadline = NEVER) -> int | None:
     """An x where the DFA's answer on (x$)^r is not the formula's. One SAT query covers all 2^n inputs."""
-    make = Builder(n)
-    return difference(make.circuit([make.formula(formula)]), pull_back_circuit(dfa, n, r), deadline)
+    return difference(circuit_of(formula, n), pull_back_circuit(dfa, n, r), deadline)

@@ -1,6 +1,6 @@
 """Circuits for the cube root y ↦ y^d mod N, with N and d hard-wired. Output i is bit i of the root."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from itertools import count, pairwise
 from math import prod
 from typing import TypeVar
@@ -88,6 +88,15 @@ def _on_expansion(key: Key, product: Callable[[Builder, list[Number]], Number], 
     well_formed = make.all([equal(make, times(make, a, a, key.N), b) for a, b in pairwise(blocks)])
     root = product(make, [blocks[j] for j in ones(key.d)])
     return make.circuit([make.and_(wire, well_formed) for wire in root])
+
+
+def expansion_circuit(N: int) -> Circuit:
+    """The example map y ↦ y*, which needs only N."""
+    make = Builder(N.bit_length())
+    blocks = [make.inputs]
+    while len(blocks) < len(make.inputs):
+        blocks.append(multiply(make, blocks[-1], blocks[-1], N))
+    return make.circuit([wire for block in blocks for wire in block])
 
 
 def root_of_expansion(key: Key, z: int) -> int:

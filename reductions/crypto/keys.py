@@ -7,7 +7,9 @@ from random import Random
 
 from colt_verify.errors import InputError
 
+ASSUMPTION = "the cube-root assumption"
 MAX_KEY_BITS = 4096
+MAX_FACTORED_BITS = 100
 
 
 def is_prime(p: int) -> bool:
@@ -62,6 +64,20 @@ class Key:
 
     def root(self, y: int) -> int:
         return pow(y, self.d, self.N)
+
+
+def factored(N: int) -> Key:
+    """The key of a modulus that is small enough to factor."""
+    from flint import fmpz
+
+    if N.bit_length() > MAX_FACTORED_BITS:
+        raise InputError(
+            f"a modulus of more than {MAX_FACTORED_BITS} bits is not factored here: give p and q"
+        )
+    primes = sorted(int(p) for p, power in fmpz(N).factor() for _ in range(power)) if N > 1 else []
+    if len(primes) != 2:
+        raise InputError(f"{N} is not a product of two primes: give a modulus such as 55")
+    return Key(*primes)
 
 
 def generate_key(bits: int, rng: Random) -> Key:

@@ -1,8 +1,9 @@
 """The DFA of a formula that is too large to write down, such as an unfolded circuit."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from colt_verify.concepts.formulas import OPERATIONS, Formula, Literal, fold
@@ -17,6 +18,19 @@ def _where(condition: bool, a: Any, b: Any) -> Any:
 
 
 @dataclass(frozen=True)
+class Repeated:
+    """The word (x$)^r, for an r of any size."""
+
+    x: int
+    n: int
+    r: int
+
+    def __iter__(self) -> Iterator[str]:
+        symbols = block(self.x, self.n)
+        return chain.from_iterable(symbols for _ in range(self.r))
+
+
+@dataclass(frozen=True)
 class LazyDFA:
     """The same automaton as `to_dfa` gives; a state exists only while a run is in it."""
 
@@ -25,7 +39,10 @@ class LazyDFA:
     construction: Construction
 
     def __call__(self, word: Iterable[str]) -> bool:
-        """Reads symbol by symbol, and stops in an absorbing state: so the word may be endless."""
+        return self.on_repeated([word])[0] if isinstance(word, Repeated) else self.read(word)
+
+    def read(self, word: Iterable[str]) -> bool:
+        """Symbol by symbol, up to the end of the word or the first absorbing state."""
         state: State = (root(self.formula), 0, False)
         node, readings = None, {}
         for symbol in word:
@@ -47,27 +64,29 @@ class LazyDFA:
             for symbol, to in (("0", zero), ("1", one), ("$", zero))
         }
 
-    def on_repeated(self, points: Sequence[int]) -> list[bool]:
-        """The answer on (x$)^r for each point x, where r is at least the number of leaves.
+    def on_repeated(self, words: Sequence[Repeated]) -> list[bool]:
+        """The answers on words (x$)^r, in a time that does not grow with r.
 
-        Every block of the word is the same, so all copies of a subformula are left by the same exit. The
-        run through each is followed once, for all points together: at a leaf symbol by symbol, and at a
-        gate by the construction's rule. The time does not grow with r.
+        Every block of a word is the same, so all copies of a subformula are left by the same exit. The
+        run through each is followed once, for all words together: at a leaf symbol by symbol, and at a
+        gate by the construction's rule.
         """
+        if any(word.n != self.n or word.r < self.formula.leaves for word in words):
+            return [self.read(word) for word in words]
 
         @cache
         def at_leaf(variable: int, values: tuple[bool, bool]) -> int:
             dfa = LazyDFA(Literal(variable, values), self.n, self.construction)
-            return point(dfa(block(x, self.n)) for x in points)
+            return point(dfa.read(block(word.x, self.n)) for word in words)
 
         def at_gate(op: str, a: int, b: int) -> int:
             accepted: int = self.construction.rule(
                 OPERATIONS[op],
                 lambda _, exits: exits[0] & ~a | exits[1] & a,
                 lambda _, exits: exits[0] & ~b | exits[1] & b,
-                (0, (1 << len(points)) - 1),
+                (0, (1 << len(words)) - 1),
             )
             return accepted
 
         accepted = fold(self.formula, lambda leaf: at_leaf(leaf.variable, leaf.values), at_gate)
-        return list(map(bool, bits(accepted, len(points))))
+        return list(map(bool, bits(accepted, len(words))))
