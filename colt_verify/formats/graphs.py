@@ -22,6 +22,8 @@ COLUMN_NAMES = re.compile(
     r"(source|src|from|(node|vertex|id)_?[1a]) (target|dst|to|(node|vertex|id)_?[2b])\b"
 )
 
+_Ends = tuple["NDArray[int64]", list[str], list[str]]  # the edges; their labels, unless numbers; notes
+
 _SEPARATORS = str.maketrans(',;"', "   ")
 _SIX_BITS = {63 + value: f"{value:06b}" for value in range(64)}
 
@@ -127,39 +129,48 @@ def _edge_list(path: FilePath, text: str, drop_loops: bool) -> NamedGraph:
     import numpy as np
 
     text = re.sub(r"[#%{].*", "", text).translate(_SEPARATORS)  # networkx appends {attributes}
-    notes = []
-    numbered = re.search(r"(?m)^[ \t]*\d+[ \t]+\d+\b", text)
-    start = numbered.start() if numbered else len(text)
-    try:
-        if not numbered or re.search(r"(?m)^\s*(\d+\s+\S+|\S+[ \t]+\d+)\s*$", text[:start]):
-            raise ValueError
-        if start > 500 or text[:start].strip().count("\n") > 4:
-            raise ValueError
-        table = np.loadtxt(io.StringIO(text[start:]), dtype=np.int64, ndmin=2)
-        if table.shape[1] > 3:
-            raise ValueError
-        ends, labels = table[:, :2], None
-        notes += [
-            f"skipped the heading {line.strip()!r}" for line in text[:start].splitlines() if line.strip()
-        ]
-    except ValueError:
-        ends, labels = _named_ends(path, text, notes)
+    ends, labels, notes = _numbered_ends(text) or _named_ends(path, text)
     first = [str(labels[end] if labels else end) for end in ends[0]]
     if all(word.isdecimal() for word in first) and _are_counts(sorted(map(int, first)), ends[1:]):
-        notes.append(
-            f"skipped the first line, {' '.join(first)}, as a header: it counts the edges and vertices"
-        )
+        notes.append(f"skipped the first line, {' '.join(first)}, as a header: it counts the edges and vertices")
         ends = ends[1:]
     used, pairs = np.unique(ends, return_inverse=True)
     names = [labels[i] for i in used.tolist()] if labels else used.tolist()
     return _simple(path, names, pairs, drop_loops, notes)
 
 
-def _named_ends(path: FilePath, text: str, notes: list[str]) -> tuple["NDArray[int64]", list[str]]:
+def _numbered_ends(text: str) -> _Ends | None:
+    """The edges, if all are pairs of integers. Words may stand above them, and a table of values below."""
+    import numpy as np
+
+    if not (first := re.search(r"(?m)^[ \t]*\d+[ \t]+\d+\s", text + "\n")):
+        return None
+    heading, body = text[: first.start()], text[first.start() :]
+    titles = [line.split() for line in heading.splitlines() if line.strip()]
+    if len(titles) > 4 or any(len(words) == 2 and any(w.lstrip("-").isdecimal() for w in words) for words in titles):
+        return None
+    notes = [f"skipped the heading {' '.join(words)!r}" for words in titles]
+    try:
+        if "." in body and (values := re.search(r"(?m)^[ \t]*\d+[ \t]+-?\d*\.\d+[ \t]*$", body)):
+            body, rest = body[: values.start()], np.loadtxt(io.StringIO(body[values.start() :]), ndmin=2)
+            if len(np.unique(rest[:, 0])) < len(rest):
+                return None
+            notes.append(f"skipped the last {len(rest):,} lines, which give each vertex a decimal value")
+        table = np.loadtxt(io.StringIO(body), ndmin=2)
+    except ValueError:
+        return None
+    ends = table[:, :2]
+    if table.shape[1] > 3 or not (abs(ends) < 2**53).all() or (ends != ends.round()).any():
+        return None
+    return ends.astype(np.int64), [], notes
+
+
+def _named_ends(path: FilePath, text: str) -> _Ends:
     import numpy as np
 
     index: dict[str, int] = {}
     ends: list[int] = []
+    notes = []
     for number, line in enumerate(text.split("\n"), 1):
         match line.split():
             case []:
@@ -172,7 +183,7 @@ def _named_ends(path: FilePath, text: str, notes: list[str]) -> tuple["NDArray[i
                 raise InputError(f"{path}, line {number}: expected two vertices, found {line.strip()[:40]!r}")
     if not ends:
         raise InputError(f"{path} lists no edge: give two vertices on each line")
-    return np.array(ends, dtype=np.int64).reshape(-1, 2), list(index)
+    return np.array(ends, dtype=np.int64).reshape(-1, 2), list(index), notes
 
 
 def _are_counts(numbers: list[int], ends: "NDArray[int64]") -> bool:
