@@ -22,10 +22,8 @@ class Answer:
 
 def solve(assertions: Iterable[Expr], deadline: Deadline = NEVER, *, logic: str | None = None) -> Answer:
     solver = z3.SolverFor(logic) if logic else z3.Solver()
-    solver.set(timeout=int(min(deadline.left, 1e6) * 1000) + 1)
     solver.add(*assertions)
-    status = solver.check()
-    return Answer(status == z3.unsat, solver.model() if status == z3.sat else None)
+    return _checked(solver, deadline)
 
 
 def real(value: int | Fraction) -> Expr:
@@ -48,3 +46,18 @@ def subterms(formula: Expr) -> Iterator[Expr]:
             seen.add(term.get_id())
             yield term
             stack.extend(term.children())
+
+
+def solve_text(query: str, deadline: Deadline = NEVER) -> Answer:
+    """Solve an SMT-LIB query of arithmetic in a context of its own, so that every run is alike."""
+    context = z3.Context()
+    real_only = query.startswith("(set-logic QF_NRA)")
+    solver = z3.Tactic("qfnra-nlsat", context).solver() if real_only else z3.Solver(ctx=context)
+    solver.from_string(query)
+    return _checked(solver, deadline)
+
+
+def _checked(solver: Any, deadline: Deadline) -> Answer:
+    solver.set(timeout=int(min(deadline.left, 1e6) * 1000) + 1)
+    status = solver.check()
+    return Answer(status == z3.unsat, solver.model() if status == z3.sat else None)

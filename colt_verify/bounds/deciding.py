@@ -1,0 +1,134 @@
+"""Deciding a statement: the searches for a counterexample and for a proof take turns, in growing rounds."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import count, islice
+from typing import Any
+
+from flint import ctx as arb_context
+
+from colt_verify.bounds.proving import Prover
+from colt_verify.bounds.refuting import Hunt, Values, model_points, simple_points
+from colt_verify.bounds.sampling import guide
+from colt_verify.checker.bound import goals, sentence, verdict_at
+from colt_verify.checker.bound.expressions import Unsupported
+from colt_verify.checker.bound.intervals import PRECISION
+from colt_verify.checker.bound.obligations import obligations
+from colt_verify.checker.bound.rules import Step
+from colt_verify.checker.bound.sequents import Sequent
+from colt_verify.checker.certificate import envelope
+from colt_verify.deadline import Deadline, OutOfTime
+from colt_verify.formulas.printer import show
+from colt_verify.formulas.statement import Statement
+from colt_verify.formulas.syntax import number
+from colt_verify.verdicts import Verdict
+
+LONGEST_SUMS = (30, 100, 1000, 10_000, 100_000)  # by round
+UNDEFINED_ROUNDS = 3  # of looking for a counterexample, which would win, once a term is seen to be undefined
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A certificate that is yet to be replayed; or, without one, what was left open."""
+
+    certificate: dict[str, Any] | None
+    remark: str = ""
+
+
+def search(statement: Statement, deadline: Deadline) -> Finding:
+    state = _Search(statement, deadline, Prover(deadline))
+    with arb_context.workprec(PRECISION), suppress(OutOfTime):
+        state.run()
+    return state.finding()
+
+
+@dataclass
+class _Search:
+    statement: Statement
+    deadline: Deadline
+    prover: Prover
+    points: dict[Verdict, Values] = field(default_factory=dict)  # the first point seen of each kind
+    proofs: dict[Verdict, list[Step]] = field(default_factory=dict)
+    satisfiable: bool = False
+    remark: str = "no counterexample was found, and no proof"
+
+    def run(self) -> None:
+        if self.try_points(simple_points(self.statement, 60)):
+            return
+        try:
+            needed = obligations(self.statement)
+            contradiction = [] if self.satisfiable else goals(self.statement, Verdict.VACUOUS)
+        except Unsupported as error:
+            self.remark = f"no counterexample was found, and the prover does not handle {error}"
+            self.try_points(simple_points(self.statement, 20_000))
+            return
+        self.satisfiable |= any(map(guide, contradiction))
+        hunts = [Hunt(obligation.sequent) for obligation in needed]
+        for round_ in count():
+            self.deadline.check()
+            open_hunts = [hunt for hunt in hunts if not self.prover.proved(hunt.s)]
+            for hunt in open_hunts:
+                if self.try_points(self.candidates(hunt, round_, len(open_hunts))):
+                    return
+            turn = self.deadline.within(0.4 * 2**round_)
+            if Verdict.UNDEFINED in self.points:
+                truths = [obligation.sequent for obligation in needed if obligation.defines is None]
+                if round_ + 1 >= UNDEFINED_ROUNDS or self.prove(truths, self.deadline.within(0.2)) is not None:
+                    return
+                continue
+            if not self.satisfiable:
+                if (proofs := self.prove(contradiction, turn)) is not None:
+                    self.proofs[Verdict.VACUOUS] = proofs
+                    return
+                for s in contradiction:
+                    self.try_points(self.candidates(Hunt(s), round_ + 1, len(contradiction)))
+                turn = self.deadline.within(0.4 * 2**round_)
+            if (proofs := self.prove([hunt.s for hunt in hunts], turn)) is not None:
+                self.proofs[Verdict.PROVED] = proofs
+                if self.satisfiable:
+                    return
+            elif round_ > 4 and any(self.prover.exhausted(hunt.s) for hunt in hunts):
+                return
+
+    def candidates(self, hunt: Hunt, round_: int, rivals: int) -> Iterator[Values]:
+        tries = 70 * 4 ** min(round_, 3) // rivals + 10
+        with suppress(Unsupported):
+            yield from islice(hunt.points(tries, LONGEST_SUMS[min(round_, 4)], self.deadline), 6)
+        if round_ == 1:
+            yield from model_points(hunt.s, self.deadline.within(0.3))
+
+    def try_points(self, points: Iterable[Values]) -> bool:
+        """Has a counterexample been found?"""
+        for values in points:
+            self.deadline.check()
+            point = {name: values.get(name, number(0)) for name in self.statement.variables}
+            verdict, _ = verdict_at(self.statement, point)
+            self.points.setdefault(verdict, point)
+            self.satisfiable |= verdict not in (Verdict.VACUOUS, Verdict.UNKNOWN)
+            if verdict is Verdict.REFUTED:
+                return True
+        return False
+
+    def prove(self, sequents: list[Sequent], until: Deadline) -> list[Step] | None:
+        proofs = []
+        for s in sequents:
+            if (proof := self.prover.prove(s, until)) is None:
+                return None
+            proofs.append(proof)
+        return proofs
+
+    def finding(self) -> Finding:
+        def certificate(verdict: Verdict, **evidence: Any) -> Finding:
+            stated = sentence(self.statement, verdict)
+            return Finding(envelope("bound", stated, **self.statement.as_json(), verdict=verdict.value, **evidence))
+
+        for verdict in (Verdict.REFUTED, Verdict.UNDEFINED):
+            if verdict in self.points:
+                return certificate(verdict, point={name: show(value) for name, value in self.points[verdict].items()})
+        for verdict in (Verdict.VACUOUS, Verdict.PROVED):
+            if verdict in self.proofs and (self.satisfiable or verdict is Verdict.VACUOUS):
+                return certificate(verdict, proofs=self.proofs[verdict])
+        if Verdict.PROVED in self.proofs:
+            return Finding(None, "the claim follows from the assumptions, but they may contradict each other")
+        return Finding(None, self.remark)

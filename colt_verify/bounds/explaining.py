@@ -1,0 +1,144 @@
+"""A certificate as numbered steps that a person can follow."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from flint import arb, fmpq
+from flint import ctx as arb_context
+
+from colt_verify.bounds.readable import comparison, formula
+from colt_verify.checker.bound import vanishes
+from colt_verify.checker.bound.intervals import PRECISION
+from colt_verify.checker.bound.lemmas import LEMMAS, statement_of
+from colt_verify.checker.bound.ranges import range_of, solve
+from colt_verify.checker.bound.rules import Step
+from colt_verify.checker.bound.sequents import FALSE, Sequent
+from colt_verify.formulas.evaluate import Undecided, Undefined, truth, value
+from colt_verify.formulas.latex import latex
+from colt_verify.formulas.parser import parse_term
+from colt_verify.formulas.printer import show
+from colt_verify.formulas.statement import Statement
+from colt_verify.formulas.syntax import RELATIONS, Apply, Node, Variable, apply, conjuncts
+
+Writer = Callable[[Node], str]
+WRITERS: dict[str, Writer] = {"text": show, "latex": lambda node: f"${latex(node)}$"}
+
+
+def proof_lines(roots: int, replayed: Sequence[tuple[Sequent, Step]], write: Writer) -> list[str]:
+    """`replayed` lists the steps depth first. Each line states a goal and reduces it to later lines."""
+    lines: list[str] = []
+
+    def visit(parent: Sequent | None) -> int:
+        number = len(lines) + 1
+        s, step = replayed[number - 1]
+        lines.append("")
+        children = [visit(s) for _ in step.get("then", [])]
+        new = [fact for fact in s.ctx.facts if parent is None or fact not in parent.ctx.facts]
+        where = f", where {', '.join(write(comparison(fact)) for fact in new)}" if new else ""
+        goal = "a contradiction" if s.goal == FALSE else write(comparison(s.goal))
+        rest = f" This leaves {', '.join(f'({child})' for child in children)}." if children else ""
+        lines[number - 1] = f"({number}) Show {goal}{where}. {_reason(s, step, write)}.{rest}"
+        return number
+
+    with arb_context.workprec(PRECISION):
+        starts = [visit(None) for _ in range(roots)]
+    if not starts:
+        return ["In normal form, this follows from the signs of the terms."]
+    return [f"In normal form, this comes to {', '.join(f'({start})' for start in starts)}.", *lines]
+
+
+def _reason(s: Sequent, step: Step, write: Writer) -> str:
+    def term(key: str) -> str:
+        return write(parse_term(step[key]))
+
+    def fact() -> str:
+        return write(apply(step["relation"], parse_term(step["term"]), parse_term("0")))
+
+    def end(side: str) -> str:
+        if step[side] is None:
+            return "infinity" if side == "upper" else "minus infinity"
+        return write(formula(getattr(range_of(s.ctx, step["variable"]), side)[step[side]].value))
+
+    x = write(Variable(step.get("variable", "x")))
+    match step["rule"]:
+        case "split":
+            return f"Take the cases {fact()} and its opposite"
+        case "have":
+            return "The assumptions contradict each other" if step["term"] == "-1" else f"First show {fact()}"
+        case "contrapose":
+            return f"Suppose not, and contradict {write(comparison(s.ctx.facts[step['which']]))}"
+        case "sandwich":
+            return "Show both inequalities"
+        case "forget":
+            return f"Only the order of the bounds on {x} matters"
+        case "eliminate":
+            solved = solve(s.ctx, s.ctx.facts[step["which"]], step["variable"])
+            return f"Substitute {write(formula(solved.value)) if solved else ''} for {x}"
+        case "change":
+            return f"Let {x} be {term('term')}, in place of {write(Variable(step['old']))}"
+        case "name_floor":
+            return f"Call the floor {x}, an integer within 1 below its argument"
+        case "scale":
+            return f"Divide by {term('times')}"
+        case "combine":
+            return f"Subtract {term('times')} times the fact {fact()}"
+        case "logarithms":
+            return "Take logarithms of both sides"
+        case "squares":
+            return "Square both sides"
+        case "lemma":
+            at = ", ".join(f"{write(Variable(name))} = {write(parse_term(text))}" for name, text in step["at"].items())
+            return f"Use {write(statement_of(step['name']).claim)} ({LEMMAS[step['name']].theorem or step['name']}) at {at}"
+        case "monotone":
+            direction = "increases" if step["side"] == "lower" else "decreases"
+            verb = "tend to" if step["limit"] or step[step["side"]] is None else "be"
+            return f"By its derivative, the gap between the sides {direction} with {x}, so let {x} {verb} {end(step['side'])}"
+        case "concave":
+            return f"The gap between the sides is concave in {x}, so let {x} be {end('lower')} and {end('upper')}"
+        case "induction":
+            return f"Use induction on {x}, {'up' if step['side'] == 'lower' else 'down'}ward from {end(step['side'])}"
+        case "peel":
+            return f"Set the {'first' if step['side'] == 'lower' else 'last'} term apart"
+        case "telescope":
+            return f"Compare each term with the increment in {x} of {term('term')}, and telescope"
+        case "termwise":
+            return f"Compare term by term: {term('term')} is nonnegative"
+        case "intervals":
+            return "Interval arithmetic confirms it"
+    return "Z3 confirms it by polynomial arithmetic" + ", with the tangent lines of exp and ln" * step["tangents"]
+
+
+def counterexample_lines(statement: Statement, point: Mapping[str, Node], write: Writer) -> Iterator[str]:
+    """The values of the sides of each comparison that decides the claim at the point."""
+    for link in _deciding(statement.claim, point):
+        try:
+            sides = [value(side, point, vanishes) for side in link.args]
+        except Undecided:
+            continue
+        gap = arb(sides[0]) - arb(sides[1])
+        digits = next((k for k in (6, 12, 24) if gap.is_finite() and arb(sides[0]).str(k, radius=False) != arb(sides[1]).str(k, radius=False)), 6)
+        for name, side, x in zip(("left", "right"), link.args, sides, strict=True):
+            yield f"{name} side: {write(side)} {_numeral(x, digits)}"
+
+
+def _deciding(claim: Node, point: Mapping[str, Node]) -> Iterator[Apply]:
+    if isinstance(claim, Apply) and claim.op in RELATIONS:
+        yield claim
+    elif isinstance(claim, Apply):
+        for part in claim.args:
+            try:
+                holds = truth(part, point, vanishes)
+            except (Undecided, Undefined):
+                return
+            if claim.op != "and" or not holds:
+                yield from _deciding(part, point)
+                if claim.op == "and":
+                    return
+
+
+def _numeral(x: object, digits: int) -> str:
+    if isinstance(x, fmpq) and x.height_bits() <= 40:
+        return f"= {x}" if x.q == 1 else f"= {x} ≈ {arb(x).str(digits, radius=False)}"
+    with arb_context.workprec(128):
+        return f"≈ {arb(x).str(digits, radius=False)}"

@@ -1,0 +1,196 @@
+"""Moves that rewrite the goal or use the facts."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import permutations
+
+from colt_verify.bounds.goal import Goal, Move, about, step
+from colt_verify.checker.bound.context import Fact
+from colt_verify.checker.bound.expressions import (
+    ONE,
+    Atom,
+    Expr,
+    all_atoms,
+    collect,
+    monomial,
+    product,
+    raised,
+    single,
+    total,
+    variable,
+)
+from colt_verify.checker.bound.factoring import factor, primitive, unfactored
+from colt_verify.checker.bound.intervals import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
+from colt_verify.checker.bound.normal import power, substitute
+from colt_verify.checker.bound.ranges import range_of, solve
+from colt_verify.checker.bound.sequents import FALSE
+
+
+def cancelled(u: Expr) -> Expr:
+    return unfactored(*factor(u))
+
+
+def quotient(goal: Goal, u: Expr, v: Expr) -> Expr:
+    return cancelled(u * power(goal.ctx, v, -1))
+
+
+def eliminate(goal: Goal) -> Iterator[Move]:
+    """Solve an equation for a real variable, or failing that for an integer one."""
+    options = []
+    for i, fact in enumerate(goal.ctx.facts):
+        for x in sorted(fact.term.free) if fact.signs == NULL else ():
+            if solved := solve(goal.ctx, fact, x):
+                loses_integer = x in goal.ctx.integers and not goal.ctx.is_integer(solved.value)
+                options.append((loses_integer, len(solved.value.text), i, x))
+    yield from goal.first(*([step("eliminate", which=i, variable=x)] for _, _, i, x in sorted(options)))
+
+
+def forget(goal: Goal) -> Iterator[Move]:
+    """Drop the variables that only the facts mention."""
+    idle = sorted(goal.s.free - goal.f.free, key=lambda x: (len(range_of(goal.ctx, x).unsolved), x))
+    steps = [step("forget", variable=x) for x in idle]
+    if steps:
+        yield from goal.first(steps, steps[:1])
+
+
+def drop_factors(goal: Goal) -> Iterator[Move]:
+    """Divide by the factors whose sign is plain; or prove the signs of two factors apart."""
+    c, factors = factor(goal.f)
+    plain, others = [], []
+    for p, e in factors:
+        signs = goal.ctx.signs(raised(p, e))
+        if signs & NONZERO != NONZERO and not signs & NULL & ~goal.signs:
+            plain.append((p, e))
+        else:
+            others.append((p, e))
+    transcendental = any(a.op in ("ln", "exp") and a.free for a in goal.atoms)
+    if transcendental and len(unfactored(c, tuple(others)).text) > len(goal.f.text):
+        plain = [(p, e) for p, e in plain if e > 0]  # a common denominator would only tangle the terms
+        others = [pair for pair in factors if pair not in plain]
+    if len(others) > 1 and not plain:
+        plain = [(p, e) for p, e in others if e > 0 and goal.sign(raised(p, e))][:1]
+    times = unfactored(1, tuple(plain))
+    if times.free and (sign := goal.sign(times)) and len(plain) < len(factors):
+        rest = unfactored(c * sign, tuple(pair for pair in factors if pair not in plain))
+        yield from goal.attempt(step("scale", times=times * sign, term=rest))
+
+
+def logarithms(goal: Goal) -> Iterator[Move]:
+    """Where one side is a single product with an exponential or a factorial in it."""
+
+    def multiplicative(a: Atom) -> bool:
+        return bool(a.free) and a.op in ("exp", "factorial", "prod")
+
+    groups = [Expr([(m, 1)]) * c for m, c in collect(goal.f, multiplicative).items()]
+    if len(groups) < 2:
+        roots = any(q.denominator > 3 or abs(q) > 8 for m, _ in goal.f.terms for a, q in m if a.free)
+        groups = [Expr([term]) for term in goal.f.terms] if roots and len(goal.f.terms) == 2 else []
+    signs = [goal.sign(group) for group in groups]
+    if len(groups) < 2 or (signs.count(1) != 1 and signs.count(-1) != 1) or (0 in signs and len(groups) > 2):
+        return
+    left = total(group for group, sign in zip(groups, signs, strict=True) if sign > 0 or (not sign and -1 in signs))
+    for side in (left - goal.f, left):
+        if not goal.plausible(side, POSITIVE):
+            yield from goal.attempt(about("split", Fact(side, POSITIVE)))
+            return
+    yield from goal.attempt(step("logarithms", term=left))
+
+
+def squares(goal: Goal) -> Iterator[Move]:
+    """Move a square root to one side."""
+    for m, c in collect(goal.f, lambda a: a.op == "base" and a.free).items():
+        if any(q.denominator == 2 for _, q in m) and (sign := goal.sign(root := Expr([(m, 1)]) * c)):
+            left = root if sign > 0 else goal.f - root
+            if not goal.plausible(left - goal.f, NONNEGATIVE):
+                yield from goal.attempt(about("split", Fact(left - goal.f, POSITIVE)))
+            else:
+                yield from goal.attempt(step("squares", term=left))
+
+
+def use_hypothesis(goal: Goal) -> Iterator[Move]:
+    """Cancel a sum, a product or a factorial against a fact, such as an induction hypothesis."""
+    yield from _cancel(goal, [a for a in goal.f.atoms if any(b.op in ("sum", "prod", "factorial", "binomial", "pow") for b in all_atoms(single(a)))])
+
+
+def use_facts(goal: Goal) -> Iterator[Move]:
+    """Cancel a function's value, or a product of variables, against a fact."""
+    yield from _cancel(goal, [a for a in goal.f.atoms if a.free and a.op in ("ln", "exp", "base")])
+    coefficients = dict(goal.f.terms)
+    for fact in goal.ctx.facts:
+        if len(fact.term.free) > 1 or any(a.op != "variable" for a in fact.term.atoms):
+            for k in dict.fromkeys(Fraction(coefficients[m]) / c for m, c in fact.term.terms if m and m in coefficients):
+                yield from _combine(goal, fact, ONE * k)
+
+
+def _cancel(goal: Goal, atoms: list[Atom]) -> Iterator[Move]:
+    for fact in goal.ctx.facts:
+        multipliers = {}
+        for a in set(atoms).intersection(fact.term.atoms):
+            ours, theirs = collect(goal.f, a.__eq__), collect(fact.term, a.__eq__)
+            for m in ours.keys() & theirs.keys() - {()}:
+                multipliers[quotient(goal, ours[m], theirs[m])] = None
+        for times in sorted(multipliers, key=lambda u: (len(u.text), u.text)):
+            yield from _combine(goal, fact, times)
+
+
+def _combine(goal: Goal, fact: Fact, times: Expr) -> Iterator[Move]:
+    rest = goal.f - times * fact.term
+    if fact.signs != NONZERO and (fact.signs == NULL or goal.sign(times) > 0) and goal.plausible(rest, goal.signs | NULL):
+        yield from goal.first(*([about("combine", fact, times=times, strict=strict)] for strict in (True, False)))
+
+
+def change_variables(goal: Goal) -> Iterator[Move]:
+    """Name a repeated subterm or a ratio, if fewer variables then remain in the goal."""
+    inner = [a.args[0] for a in goal.atoms if a.op in ("exp", "ln", "base", "abs")]
+    names = sorted(goal.f.free)
+    candidates = [primitive(u - u.offset)[1] for u in inner] + [total(a.args[0] * q for a, q in m) for m in collect(goal.f, lambda a: a.op == "exp")]
+    candidates += [variable(x) * raised(variable(y), -1) for x, y in permutations(names, 2)]
+    new, found = goal.fresh("uvw"), 0
+    for u in dict.fromkeys(candidates):
+        equation = Fact(variable(new) - u, NULL)
+        for old in sorted(u.free) if len(u.free) > 1 else ():
+            signs = goal.ctx.signs(u)
+            ctx = goal.ctx.given(*[Fact(variable(new), signs)] * (signs in (POSITIVE, NONNEGATIVE)))
+            if solved := solve(ctx, equation, old):
+                _, factors = factor(substitute(ctx, goal.f, {old: solved.value}))
+                if len(frozenset().union(*(p.free for p, _ in factors if not p.atom))) < len(names):
+                    for move in goal.attempt(step("change", term=u, variable=new, old=old)):
+                        yield move
+                        found += 1
+                    break
+        if found > 1:
+            return
+
+
+def contrapose(goal: Goal) -> Iterator[Move]:
+    """Refute a fact that is harder than the goal."""
+    facts = sorted(enumerate(goal.ctx.facts), key=lambda pair: -len(pair[1].term.text))
+    for i, fact in facts:
+        if not goal.points or any(a.free and a.op != "variable" for a in fact.term.atoms):
+            yield from goal.attempt(step("contrapose", which=i))
+
+
+def absurd(goal: Goal) -> Iterator[Move]:
+    """No sample point satisfies the facts, so they may contradict each other."""
+    if goal.s.goal != FALSE:
+        yield from goal.attempt(about("have", FALSE))
+
+
+def both_ways(goal: Goal) -> Iterator[Move]:
+    yield from goal.attempt(step("sandwich"))
+
+
+def one_way(goal: Goal) -> Iterator[Move]:
+    if sign := goal.sign(goal.f):
+        yield from goal.attempt(about("have", Fact(goal.f * sign, POSITIVE)))
+    for p, _ in factor(goal.f)[1]:
+        if goal.ctx.signs(p) & NULL and primitive(p)[1] != goal.f:
+            yield from goal.attempt(about("have", Fact(p, NONZERO)))
+            return
+
+
+def by_contradiction(goal: Goal) -> Iterator[Move]:
+    for fact in goal.ctx.facts:
+        if fact.signs == NONZERO:
+            yield from goal.attempt(about("split", Fact(fact.term, POSITIVE)))
+    yield from goal.attempt(about("split", Fact(goal.f, NULL)))

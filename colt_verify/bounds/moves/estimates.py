@@ -1,0 +1,79 @@
+"""Moves that replace a logarithm, an exponential or a factorial by a bound from the table of lemmas."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations, islice
+
+from colt_verify.bounds.goal import Goal, Move, step
+from colt_verify.bounds.moves.algebra import quotient
+from colt_verify.bounds.moves.cases import settle
+from colt_verify.bounds.readable import text
+from colt_verify.checker.bound.context import Fact
+from colt_verify.checker.bound.expressions import ONE, Expr, collect, single, total
+from colt_verify.checker.bound.factoring import primitive
+from colt_verify.checker.bound.intervals import NONNEGATIVE, NULL, POSITIVE
+from colt_verify.checker.bound.lemmas import LEMMAS, statement_of
+from colt_verify.checker.bound.normal import exp
+from colt_verify.checker.bound.rules import instance
+from colt_verify.formulas.syntax import conjuncts
+
+
+def use_lemma(goal: Goal, name: str, times: Expr, **at: Expr) -> Iterator[Move]:
+    """The move, if the lemma applies and what remains of the goal is plausible."""
+    statement = statement_of(name)
+    conditions = (instance(goal.ctx, part, at) for assumption in statement.assumptions for part in conjuncts(assumption))
+    if all(goal.plausible(*fact) for fact in conditions):
+        known = instance(goal.ctx, statement.claim, at)
+        if goal.plausible(goal.f - times * known.term, goal.signs | NULL):
+            arguments = {"name": name, "times": times, "at": {x: text(u) for x, u in at.items()}}
+            strictly = (True, False) if known.signs == goal.signs == POSITIVE else (False,)
+            yield from goal.first(*([step("lemma", **arguments, strict=strict)] for strict in strictly))
+
+
+def _bound(goal: Goal, function: str, coefficient: Expr, x: Expr) -> Iterator[Move]:
+    """The weakest bound on function(x) that will do."""
+    if sign := goal.sign(coefficient):
+        side = "above" if sign > 0 else "below"
+        names = [name for name in LEMMAS if name.startswith(f"{function} ") and side in name]
+        names = [name for name in names if "strictly" not in name or goal.signs == POSITIVE]
+        yield from islice((move for name in names for move in use_lemma(goal, name, coefficient * sign, x=x)), 1)
+
+
+def logarithms(goal: Goal) -> Iterator[Move]:
+    """Logarithms with proportional coefficients are bounded together, as the logarithm of a product."""
+    linear = {m[0][0]: c for m, c in collect(goal.f, lambda a: a.op == "ln" and a.free).items() if len(m) == 1 and m[0][1] == 1}
+    constants = {m[0][0]: c for m, c in collect(goal.f, lambda a: a.op == "ln").items() if len(m) == 1 and m[0][1] == 1}
+    groups: dict[Expr, list[Expr]] = {}
+    for a, c in (constants | linear).items():
+        k, p = primitive(c)
+        groups.setdefault(p, []).append(single(a) * k)
+    candidates = []
+    for p, logs in groups.items():
+        subsets = [logs, [u for u in logs if u.free], *combinations(logs, 2), *combinations(logs, 1)]
+        for u in dict.fromkeys(total(subset) for subset in subsets):
+            if u.free:
+                k = min((c for m, c in u.terms if m[0][0].free), key=abs)
+                candidates.append((p * k, exp(goal.ctx, u * (1 / Fraction(k)))))
+    for a, c in linear.items():  # the tangents that cancel all, or half, of a linear term
+        x = a.args[0].atom
+        if x and (slope := collect(goal.f, lambda b, x=x: x.free & b.free).get(((x, 1),))):  # type: ignore[misc]
+            candidates += [(c, -quotient(goal, slope, c) * a.args[0] * share) for share in (1, Fraction(1, 2))]
+    for c, x in list(dict.fromkeys(candidates))[:12]:
+        yield from _bound(goal, "ln", c, x)
+
+
+def exponentials(goal: Goal) -> Iterator[Move]:
+    for m, c in collect(goal.f, lambda a: a.op == "exp" and a.free).items():
+        if m:
+            yield from _bound(goal, "exp", c, total(a.args[0] * q for a, q in m))
+
+
+def stirling(goal: Goal) -> Iterator[Move]:
+    for m, c in collect(goal.f, lambda a: a.op == "ln" and a.args[0].atom and a.args[0].atoms[0].op == "factorial").items():
+        if len(m) == 1 and m[0][1] == 1 and (sign := goal.sign(c)):
+            n = m[0][0].args[0].atoms[0].args[0]
+            if goal.plausible(n - 1, NONNEGATIVE):
+                yield from use_lemma(goal, f"Stirling, {'lower' if sign > 0 else 'upper'}", c * sign, n=n)
+            else:
+                yield from settle(goal, Fact(n - 1, NONNEGATIVE))
+            return

@@ -1,0 +1,112 @@
+"""Quick values of normal forms at sample points. They only suggest: nothing here decides a verdict."""
+
+from functools import lru_cache
+from typing import Any
+
+from flint import arb, fmpq
+
+from colt_verify.checker.bound.context import Fact
+from colt_verify.checker.bound.expressions import Atom, Expr, Rational
+from colt_verify.checker.bound.intervals import NEGATIVE, NULL, POSITIVE
+from colt_verify.formulas.evaluate import binomial
+
+Ball = Any  # an arb; nan where a term is undefined or out of reach
+
+NAN = arb("nan")
+
+
+class Point:
+    """Values of the variables, and a memory of the atoms evaluated there."""
+
+    def __init__(self, values: dict[str, Ball], longest_sum: int) -> None:
+        self.values, self.longest_sum = values, longest_sum
+        self.known: dict[Any, Ball] = {}
+
+    def __call__(self, u: Expr) -> Ball:
+        return sum(self.terms(u), arb(0))
+
+    def terms(self, u: Expr) -> list[Ball]:
+        values = []
+        for x, powers in _compiled(u):
+            for key, a, q in powers:
+                if (y := self.known.get(key)) is None:
+                    y = self.known[key] = _power(self.atom(a), q)
+                x = x * y
+            values.append(x)
+        return values
+
+    def atom(self, a: Atom) -> Ball:
+        if a.op == "variable":
+            return self.values[a]
+        if a not in self.known:
+            self.known[a] = self.fold(a) if a.op in ("sum", "prod") else _function(a.op, *map(self, a.args))
+        return self.known[a]
+
+    def fold(self, a: Atom) -> Ball:
+        index, body, low, high = a.args
+        first, last = _integer(self(low)), _integer(self(high))
+        if first is None or last is None or last - first > (self.longest_sum if a.free else 20_000):
+            return NAN
+        result = arb(int(a.op == "prod"))
+        for i in range(first, last + 1):
+            term = Point({**self.values, index.atoms[0]: arb(i)}, self.longest_sum)(body)
+            result = result + term if a.op == "sum" else result * term
+        return result
+
+    def sign(self, u: Expr) -> int:
+        """The sign if it is certain, and otherwise no sign at all."""
+        x = self(u)
+        return POSITIVE if x > 0 else NEGATIVE if x < 0 else NULL if x == 0 else 0
+
+    def admits(self, fact: Fact) -> bool:
+        """Is the fact true here, or too close to call and not strict?"""
+        x = self(fact.term)
+        sign = POSITIVE if x > 0 else NEGATIVE if x < 0 else NULL if x.is_finite() else 0
+        return bool(sign & fact.signs)
+
+    def violates(self, fact: Fact) -> bool:
+        return bool(self.sign(fact.term) & ~fact.signs)
+
+
+def ball(q: Rational) -> Ball:
+    return arb(fmpq(q.numerator, q.denominator))
+
+
+@lru_cache(maxsize=1 << 13)
+def _compiled(u: Expr) -> list[tuple[Ball, list[tuple[str, Atom, Rational]]]]:
+    return [(ball(c), [(f"{a}^{q}", a, q) for a, q in m]) for m, c in u.terms]
+
+
+def _power(x: Ball, q: Rational) -> Ball:
+    if q == 1 or (q > 0 and x == 0):
+        return x
+    if q == 2:
+        return x * x
+    return x**q if isinstance(q, int) else x ** ball(q)
+
+
+def _integer(x: Ball) -> int | None:
+    return int(n) if abs(x) < 1e70 and x.rad() < 1e-9 and (n := x.unique_fmpz()) is not None else None
+
+
+def _function(op: str, *args: Ball) -> Ball:
+    match op, args:
+        case "pi", _:
+            return arb.pi()
+        case "base", (x,):
+            return x
+        case "abs", (x,):
+            return abs(x)
+        case "exp", (x,):
+            return x.exp()
+        case "ln", (x,):
+            return x.log()
+        case "floor", (x,):
+            return x.floor() if (n := _integer(x)) is None else arb(n)
+        case "factorial", (x,):
+            return (x + 1).gamma()
+        case "binomial", (x, y):
+            n, k = _integer(x), _integer(y)
+            return NAN if n is None or k is None or n < 0 else arb(binomial(n, k))
+    base, y = args
+    return base**y if (k := _integer(y)) is None else base**k

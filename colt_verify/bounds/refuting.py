@@ -1,0 +1,195 @@
+"""Looking for a counterexample. Every find is made exact, and then judged by the checker alone."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import islice, product
+from random import Random
+
+from flint import arb
+
+from colt_verify.bounds.numeric import Ball, Point, ball
+from colt_verify.bounds.readable import formula
+from colt_verify.bounds.sampling import Gene, Sampler, random_gene, sampler
+from colt_verify.checker.bound import polynomial
+from colt_verify.checker.bound.context import Fact
+from colt_verify.checker.bound.expressions import Expr, Unsupported
+from colt_verify.checker.bound.intervals import NONZERO, NULL, POSITIVE
+from colt_verify.checker.bound.normal import ln
+from colt_verify.checker.bound.sequents import FALSE, Sequent, sequent
+from colt_verify.deadline import Deadline
+from colt_verify.formulas.evaluate import Undecided, to_fraction
+from colt_verify.formulas.statement import Statement
+from colt_verify.formulas.syntax import Node, number, substitute
+
+Values = dict[str, Node]
+
+SPREAD = 32  # decimal orders of magnitude on each side of 1
+LARGEST = 1500  # digits in a value
+_INTEGERS = [1, 2, 0, 3, 4, 5, 10, -1, 6, 7, 8, 9, 16, 20, -2, 100]
+_REALS = [Fraction(x) for x in "1 1/2 0 2 1/4 1/10 -1 3 3/4 10 1/3 9/10 4 3/2 5 1/100 -2 -1/2 100 -10".split()]
+
+
+def simple_points(statement: Statement, most: int) -> Iterator[Values]:
+    """Points with values that a reader can substitute by hand, the simplest first."""
+    names = statement.variables
+    pools = [_INTEGERS if name in statement.integers else _REALS for name in names]
+    shells = (
+        choice
+        for size in range(len(_REALS))
+        for choice in product(*(range(min(size + 1, len(pool))) for pool in pools))
+        if max(choice, default=0) == size
+    )
+    for choice in islice(shells, most):
+        yield {name: number(pool[i]) for name, pool, i in zip(names, pools, choice, strict=True)}
+
+
+def model_points(s: Sequent, deadline: Deadline) -> Iterator[Values]:
+    """Z3's model of the sequent's failure, rounded: thin sets of polynomial constraints escape sampling."""
+    from colt_verify.solvers import smt
+
+    with suppress(Unsupported):
+        text, unknowns = polynomial.query(s, tangents=True, integers=True)
+        if (model := smt.solve_text(text, deadline).model) is not None:
+            found = {str(symbol): smt.rational(model, symbol()) for symbol in model if not symbol.arity()}
+            yield {x: number(found.get(t, 0) ** root) for x, (t, root) in unknowns.items()}
+
+
+@dataclass
+class Hunt:
+    """A search for points at which one sequent fails: random genes, then a local descent of the gap."""
+
+    s: Sequent
+    rng: Random = field(default_factory=lambda: Random(1))
+
+    def points(self, tries: int, longest_sum: int, deadline: Deadline) -> Iterator[Values]:
+        s = self.s
+        goals = [sequent((*s.ctx.facts, s.goal.negation), FALSE, s.ctx.integers)] if s.goal.signs != NULL else []
+        for target, share in [(s, tries), *((goal, tries // 6) for goal in goals)]:
+            if not target.ctx.impossible:
+                source = sampler(target)
+                yield from _Descent(source, target.goal, self.rng, longest_sum, deadline).run(share if source.order else 1)
+
+
+@dataclass
+class _Descent:
+    source: Sampler
+    goal: Fact
+    rng: Random
+    longest_sum: int
+    deadline: Deadline
+
+    def run(self, tries: int) -> Iterator[Values]:
+        tries = tries * 60 // (self.longest_sum + 30) + 1 if self.source.summed else tries
+        gauge = self.gauge()
+        starts = []
+        ties = 0
+        for i in range(tries):
+            genes = self.random_genes(SPREAD if i % 2 else 5)
+            if (point := self.at(genes)) is None:
+                continue
+            if point.violates(self.goal):
+                yield from self.exact(genes, certain=True)
+            elif not self.goal.signs & NULL and ties < 8 and not point.sign(self.goal.term):
+                ties += 1
+                yield from self.exact(genes, certain=False)
+            starts.append((_gap(point, gauge), i, genes))
+        if self.goal.signs in (NULL, NONZERO) or not self.goal.term.free:
+            return
+        starts.sort()
+        chosen = starts[:2] + self.rng.sample(starts, min(len(starts), 2 + tries // 300))
+        for gap, _, genes in chosen:
+            for _ in range(tries // len(chosen)):
+                moved = self.mutated(genes)
+                if (point := self.at(moved)) is None:
+                    continue
+                if point.violates(self.goal):
+                    yield from self.exact(moved, certain=True)
+                    break
+                if (smaller := _gap(point, gauge)) <= gap:
+                    gap, genes = smaller, moved
+
+    def gauge(self) -> Expr:
+        """The goal, or its logarithm if it compares two products."""
+        f, ctx = self.goal.term, self.source.ctx
+        sides = [Expr([(m, abs(c))]) for m, c in f.terms]
+        if len(sides) == 2 and f.terms[0][1] * f.terms[1][1] < 0 and self.rng.random() < 0.7:
+            if all(ctx.signs(side) == POSITIVE for side in sides):
+                return (ln(ctx, sides[0]) - ln(ctx, sides[1])) * (1 if f.terms[0][1] > 0 else -1)
+        return f
+
+    def at(self, genes: Sequence[Gene], fixed: Sequence[Ball] = ()) -> Point | None:
+        self.deadline.check()
+        return self.source.point(genes, self.longest_sum, fixed)
+
+    def random_genes(self, spread: float) -> list[Gene]:
+        return [random_gene(self.rng, spread) for _ in self.source.order]
+
+    def mutated(self, genes: list[Gene]) -> list[Gene]:
+        rng, genes = self.rng, list(genes)
+        stride = 10 ** rng.uniform(-3.5, 1)
+        for i in rng.sample(range(len(genes)), 1 if rng.random() < 0.6 else rng.randint(1, len(genes))):
+            if rng.random() < 0.15:
+                genes[i] = random_gene(rng, SPREAD)
+            else:
+                size = genes[i].size + rng.gauss(0, stride)
+                genes[i] = genes[i]._replace(size=size if size == -math.inf else max(-150, min(150, size)))
+        return genes
+
+    def exact(self, genes: list[Gene], certain: bool) -> Iterator[Values]:
+        """Give each variable in turn the simplest value at which the goal still fails."""
+
+        def fails(point: Point | None) -> bool:
+            return point is not None and (point.violates(self.goal) or not (certain or point.sign(self.goal.term)))
+
+        fixed: list[Ball] = []
+        values: Values = {}
+        for x, span in self.source.order:
+            if (point := self.at(genes, fixed)) is None:
+                return
+            value = point.values[x]
+            retries = [self.random_genes(2) for _ in range(4 if len(fixed) + 1 < len(genes) else 0)]
+            for i, q in enumerate(_simpler(value, x in self.source.ctx.integers)):
+                kept = next((g for g in [genes, *retries * (i < 12)] if fails(self.at(g, [*fixed, ball(q)]))), None)
+                if kept is not None:
+                    genes, values[x], value = kept, number(q), ball(q)
+                    break
+            else:  # an irrational boundary: give its formula
+                ends = [end.value for end in span.lower + span.upper if point(end.value).overlaps(value)]
+                if not ends:
+                    return
+                values[x] = substitute(formula(ends[0]), values)
+            fixed.append(value)
+        yield values
+
+
+def _gap(point: Point, f: Expr) -> float:
+    """ln of the ratio of the positive terms to the negative ones."""
+    terms = point.terms(f)
+    gap = (sum((t for t in terms if t > 0), arb(0)) / -sum((t for t in terms if t < 0), arb(0))).log()
+    return float(gap) if gap > 0 and gap.is_finite() else math.inf
+
+
+def _simpler(value: Ball, integer: bool) -> Iterator[Fraction]:
+    """Rationals in order of complexity, ever closer to the value."""
+    yield from map(Fraction, _INTEGERS[:12] if integer else _REALS[:12])
+    try:
+        target = to_fraction(value)
+    except Undecided:
+        return
+    if not target or abs(magnitude := round((abs(target.numerator).bit_length() - target.denominator.bit_length()) * math.log10(2))) > LARGEST:
+        return
+    seen = set()
+    sign = 1 if target > 0 else -1
+    powers = [k if magnitude > 0 else -k for k in dict.fromkeys([*range(2, 20), *range(20, LARGEST, 20)]) if k <= abs(magnitude)]
+    candidates = [sign * Fraction(10) ** k for k in powers]
+    for digits in range(60):
+        unit = Fraction(10) ** (magnitude - digits)
+        candidates += [target.limit_denominator(10**digits)] * (digits < 8)
+        candidates += [math.floor(target / unit) * unit, math.ceil(target / unit) * unit]
+    for q in candidates:
+        if q not in seen and (q.denominator == 1 or not integer):
+            seen.add(q)
+            yield q

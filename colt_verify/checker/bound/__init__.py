@@ -1,0 +1,98 @@
+"""Replays the certificate of a bound: a proof, a counterexample, or a contradiction in its assumptions.
+
+`obligations` turns the statement into sequents, and `rules` has every way to reduce a sequent to others.
+The rest is their arithmetic: normal forms (`expressions`, `factoring`, `normal`), signs (`intervals`,
+`context`), `calculus`, `ranges`, the table of `lemmas`, and two kinds of leaf (`polynomial`, `bisection`).
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from flint import ctx as arb_context
+
+from colt_verify.checker.bound.context import context
+from colt_verify.checker.bound.expressions import Unsupported
+from colt_verify.checker.bound.factoring import is_zero
+from colt_verify.checker.bound.intervals import PRECISION
+from colt_verify.checker.bound.normal import translate
+from colt_verify.checker.bound.obligations import obligations
+from colt_verify.checker.bound.rules import Step, infer
+from colt_verify.checker.bound.sequents import Sequent
+from colt_verify.checker.certificate import Certificate, Established, Invalid, require
+from colt_verify.deadline import Deadline
+from colt_verify.formulas.evaluate import Undecided, Undefined, truth
+from colt_verify.formulas.parser import parse_term
+from colt_verify.formulas.statement import Statement, read_statement
+from colt_verify.formulas.syntax import Apply, Node, Variable, apply, variables
+from colt_verify.verdicts import Verdict, distinct
+
+Point = Mapping[str, Node]
+
+_SAYS = {
+    Verdict.PROVED: "{}",
+    Verdict.REFUTED: "it is false that {}",
+    Verdict.UNDEFINED: "a term has no value at some point in the claim that {}",
+    Verdict.VACUOUS: "the assumptions contradict each other in the claim that {}",
+}
+
+
+def sentence(statement: Statement, verdict: Verdict) -> str:
+    return _SAYS[verdict].format(statement)
+
+
+def replay(certificate: Certificate, deadline: Deadline) -> Established:
+    statement = read_statement(str(certificate["claim"]), list(map(str, certificate["assume"])), certificate["int"])
+    verdict = Verdict(certificate["verdict"])
+    trusts: list[str] = []
+    if verdict in (Verdict.REFUTED, Verdict.UNDEFINED):
+        point = {name: parse_term(certificate["point"][name]) for name in statement.variables}
+        require(verdict_at(statement, point)[0] is verdict, f"the point does not show that the claim is {verdict}")
+    else:
+        with arb_context.workprec(PRECISION):
+            for _, _, trusted in steps(goals(statement, verdict), certificate["proofs"], deadline):
+                trusts += trusted
+    return Established(sentence(statement, verdict), distinct(trusts))
+
+
+def goals(statement: Statement, verdict: Verdict) -> list[Sequent]:
+    claim = Apply("false") if verdict is Verdict.VACUOUS else statement.claim
+    return [obligation.sequent for obligation in obligations(replace(statement, claim=claim))]
+
+
+def steps(sequents: Sequence[Sequent], proofs: Sequence[Step], deadline: Deadline) -> Iterator[tuple[Sequent, Step, list[str]]]:
+    """Replay one proof for each sequent, and yield each step with what it trusts."""
+    require(len(proofs) == len(sequents), f"{len(sequents)} goals have {len(proofs)} proofs")
+    for s, step in zip(sequents, proofs, strict=True):
+        premises, trusts = infer(s, step, deadline)
+        yield s, step, trusts
+        yield from steps(premises, step.get("then", []), deadline)
+
+
+def verdict_at(statement: Statement, point: Point) -> tuple[Verdict, Node | None]:
+    """What one point shows: `refuted`; `undefined`, with the term; `checked` if the claim holds there;
+    `vacuous` if an assumption excludes the point; `unknown` if the arithmetic cannot tell.
+    """
+    if variables(*point.values()):
+        raise Invalid("a value of the point is not a constant")
+    whole = [apply("==", Variable(n), apply("floor", Variable(n))) for n in sorted(statement.integers)]
+    valued = [apply("<=", apply("*", parse_term("0"), value), parse_term("1")) for value in point.values()]
+    try:
+        try:
+            if not truth(apply("and", *valued, *whole, *statement.assumptions), point, vanishes):
+                return Verdict.VACUOUS, None
+        except Undefined:
+            return Verdict.VACUOUS, None
+        return Verdict.CHECKED if truth(statement.claim, point, vanishes) else Verdict.REFUTED, None
+    except Undefined as error:
+        return Verdict.UNDEFINED, error.term
+    except Undecided:
+        return Verdict.UNKNOWN, None
+
+
+def vanishes(term: Node) -> bool:
+    """Is this constant, which is defined, exactly zero?"""
+    try:
+        with arb_context.workprec(PRECISION):
+            return is_zero(translate(context(), term))
+    except Unsupported:
+        return False
