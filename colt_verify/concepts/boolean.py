@@ -108,6 +108,10 @@ class Split:
 Tree = Leaf | Split
 
 
+def depth(tree: Tree) -> int:
+    return 0 if isinstance(tree, Leaf) else 1 + max(depth(tree.if_zero), depth(tree.if_one))
+
+
 @dataclass(frozen=True)
 class Parity:
     variables: int

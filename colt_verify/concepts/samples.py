@@ -32,6 +32,11 @@ def from_digits(text: str) -> int:
     return int(text[::-1] or "0", 2)
 
 
+def label_mask(labels: Iterable[bool]) -> int:
+    """The mask of the positive examples."""
+    return from_digits("".join(["1" if label else "0" for label in labels]))
+
+
 def transpose(rows: Sequence[int], n: int) -> list[int]:
     """For each of the n positions, the mask of the rows that have a 1 there."""
     text = "".join([digits(x, n) for x in reversed(rows)])
@@ -78,6 +83,11 @@ class Sample:
 
     def __iter__(self) -> Iterator[tuple[int, bool]]:
         return zip(self.points, self.labels, strict=True)
+
+
+def flipped(sample: Sample) -> Sample:
+    """The sample with every label negated."""
+    return Sample(sample.names, sample.points, tuple(not label for label in sample.labels))
 
 
 def errors(h: Hypothesis, sample: Sample) -> int:

@@ -16,7 +16,7 @@ class Solution(Generic[H]):
     """
 
     kind: str  # of hypothesis: "DNF"
-    unit: str  # in which it is measured: "terms"
+    unit: str  # in which it is measured: "terms"; empty if every hypothesis has size 1
     lower: float  # an integer, or math.inf if no hypothesis of any size fits
     upper: float | None  # the size of `hypothesis`; math.inf with `lower`; None if none was found
     hypothesis: H | None = None
@@ -62,6 +62,8 @@ class Solution(Generic[H]):
     def _headline(self) -> str:
         if self.lower == math.inf:
             return f"no hypothesis: no {self.kind} fits the sample"
+        if not self.unit:
+            return f"yes, a {self.kind} fits the sample" if self else "unknown, stopped early"
         if self.lower == self.upper:
             bounds = f"{self.lower}"
         elif self.upper is None:

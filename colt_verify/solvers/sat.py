@@ -14,10 +14,17 @@ Clauses = Iterable[Sequence[int]]
 
 
 class Solver:
-    """An incremental solver, to be used in a `with` block."""
+    """An incremental solver, to be used in a `with` block.
 
-    def __init__(self, clauses: Clauses = (), *, proof: bool = False) -> None:
+    If clauses will be added after a `solve`, a proof needs `growing`: otherwise CaDiCaL would bring back
+    clauses that its proof has deleted.
+    """
+
+    def __init__(self, clauses: Clauses = (), *, proof: bool = False, growing: bool = False) -> None:
         self._solver = Cadical195(with_proof=proof)
+        self._slice = 2000  # CaDiCaL cannot be interrupted, so it runs in slices of conflicts
+        if growing:
+            self._solver.configure({"elim": 0, "decompose": 0})
         self.add(clauses)
 
     def __enter__(self) -> Self:
@@ -32,16 +39,30 @@ class Solver:
 
     def solve(self, deadline: Deadline = NEVER, assumptions: Sequence[int] = ()) -> frozenset[int] | None:
         """A model, or None if there is none. Raises `OutOfTime`."""
-        conflicts = 2000  # CaDiCaL cannot be interrupted, so it runs in slices of conflicts
-        while True:
-            deadline.check()
-            began = time.monotonic()
-            self._solver.conf_budget(conflicts)
-            status = self._solver.solve_limited(assumptions=list(assumptions))
-            if status is not None:
-                return frozenset(v for v in self._solver.get_model() if v > 0) if status else None
-            if time.monotonic() - began < min(1, deadline.left / 8):
-                conflicts *= 2
+        while (status := self.advance(deadline, assumptions)) is None:
+            pass
+        return self.model() if status else None
+
+    def advance(self, deadline: Deadline = NEVER, assumptions: Sequence[int] = ()) -> bool | None:
+        """Search for a short while. Is there a model? None if that is still open."""
+        deadline.check()
+        began = time.monotonic()
+        self._solver.conf_budget(self._slice)
+        status: bool | None = self._solver.solve_limited(assumptions=list(assumptions))
+        if status is None:
+            seconds, allowed = time.monotonic() - began, min(2, deadline.left / 4)
+            if 2 * seconds < allowed:
+                self._slice *= 2
+            elif seconds > 2 * allowed:
+                self._slice = max(500, self._slice // 2)
+        return status
+
+    def model(self) -> frozenset[int]:
+        return frozenset(v for v in self._solver.get_model() if v > 0)
+
+    @property
+    def propagations(self) -> int:
+        return int(self._solver.accum_stats()["propagations"])
 
     @property
     def conflicts(self) -> int:
