@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 from typing import Any
 
-from colt_verify.concepts.samples import ones
+from colt_verify.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -36,5 +37,20 @@ def is_coloring(graph: Graph, colors: Sequence[int]) -> bool:
 
 
 def labeled_graphs(n: int) -> Iterator[Graph]:
+    """Those with fewer edges first."""
     pairs = list(combinations(range(n), 2))
-    return (Graph(n, tuple(pairs[i] for i in ones(mask))) for mask in range(1 << len(pairs)))
+    return (Graph(n, edges) for m in range(len(pairs) + 1) for edges in combinations(pairs, m))
+
+
+def atlas_graphs(n: int) -> list[Graph]:
+    """The graphs with n ≤ 7 vertices up to isomorphism, those with fewer edges first."""
+    if n > 7:
+        raise InputError("the atlas ends at 7 vertices: for more, pipe `geng` into `colt sweep`")
+    return [graph for graph in _atlas() if graph.n == n]
+
+
+@cache
+def _atlas() -> list[Graph]:
+    import networkx
+
+    return [Graph.from_networkx(graph) for graph in networkx.graph_atlas_g()]

@@ -132,7 +132,9 @@ def _edge_list(path: FilePath, text: str, drop_loops: bool) -> NamedGraph:
     ends, labels, notes = _numbered_ends(text) or _named_ends(path, text)
     first = [str(labels[end] if labels else end) for end in ends[0]]
     if all(word.isdecimal() for word in first) and _are_counts(sorted(map(int, first)), ends[1:]):
-        notes.append(f"skipped the first line, {' '.join(first)}, as a header: it counts the edges and vertices")
+        notes.append(
+            f"skipped the first line, {' '.join(first)}, as a header: it counts the edges and vertices"
+        )
         ends = ends[1:]
     used, pairs = np.unique(ends, return_inverse=True)
     names = [labels[i] for i in used.tolist()] if labels else used.tolist()
@@ -147,7 +149,9 @@ def _numbered_ends(text: str) -> _Ends | None:
         return None
     heading, body = text[: first.start()], text[first.start() :]
     titles = [line.split() for line in heading.splitlines() if line.strip()]
-    if len(titles) > 4 or any(len(words) == 2 and any(w.lstrip("-").isdecimal() for w in words) for words in titles):
+    if len(titles) > 4 or any(
+        len(words) == 2 and any(w.lstrip("-").isdecimal() for w in words) for words in titles
+    ):
         return None
     notes = [f"skipped the heading {' '.join(words)!r}" for words in titles]
     try:

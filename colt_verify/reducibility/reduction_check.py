@@ -1,0 +1,133 @@
+"""Verifying a reduction between search problems: exhaustively, then at random, then for all sizes."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from colt_verify.deadline import Deadline, OutOfTime
+from colt_verify.reducibility.examiner import BACKWARD, FORWARD, INSTANCE_MAP, SIZE_BOUND, Examiner
+from colt_verify.reducibility.faults import EXAMPLES, Fault, Obligation, concluded, hunt
+from colt_verify.reducibility.problem import Sizes, shapes_of
+from colt_verify.reducibility.reduction import Reduction
+from colt_verify.reducibility.symbolic.program import Program
+from colt_verify.suite.checks import ENUMERATION
+from colt_verify.suite.claim import Check, Effort
+from colt_verify.verdicts import Result, Verdict
+
+WALK = 8  # random changes to a witness, on each labeled or random instance
+
+
+@dataclass(frozen=True)
+class PreservesWitnesses(Check):
+    reduction: Reduction
+
+    def run(self, effort: Effort) -> Result:
+        r = self.reduction
+        sizes = r.sizes or r.source.sizes
+        if effort.deep:
+            sizes = replace(sizes, labeled=sizes.labeled + 1, witnesses=20 * sizes.witnesses)
+        query = r.symbolic and not r.target.candidates
+        tested = _exhaust(Examiner(r, effort.deadline, sizes.witnesses, WALK, query), sizes)
+        if tested.verdict is Verdict.REFUTED:
+            return tested
+        if r.source.strategy and sizes.larger and not effort.deadline.passed:
+            try:
+                examine = lambda x: Examiner(r, effort.deadline, walk=WALK).examine(x)  # noqa: E731
+                hunt(r.source.strategy(sizes.larger), examine, effort.deadline)
+            except Fault as fault:
+                return fault.result("found by Hypothesis, and shrunk")
+            extent = r.source.extent.format(n=sizes.larger)
+            random = f"{EXAMPLES} draws by Hypothesis up to {extent}"
+            tested = (
+                replace(tested, scope=f"{tested.scope}; {random}")
+                if tested
+                else Result(Verdict.OBSERVED, random)
+            )
+        return concluded(tested, _obligations(r, effort.deadline) if r.symbolic else [], effort.deadline)
+
+
+def _exhaust(examiner: Examiner, sizes: Sizes) -> Result:
+    source, target = examiner.reduction.source, examiner.reduction.target
+    answers = [0, 0]
+    reached: dict[str, int] = {}
+    complete, witnessed = True, False
+    for kind, n, instances in _stages(examiner.reduction, sizes):
+        if kind != "labeled":
+            examiner.walk = 0
+        before = sum(answers)
+        try:
+            for instance in instances(n):
+                examiner.deadline.check()
+                yes, every_witness = examiner.examine(instance)
+                answers[yes] += 1
+                complete &= every_witness
+        except Fault as fault:
+            return fault.result("the smallest failing instance" + " up to isomorphism" * (kind != "labeled"))
+        except OutOfTime:
+            advice = "give a longer timeout, or smaller sizes="
+            return Result(
+                Verdict.UNKNOWN, f"out of time at size {n}, after {sum(answers):,} instances held: {advice}"
+            )
+        if sum(answers) > before:
+            reached[kind] = n
+            if complete and kind == "labeled":
+                reached["witnesses"], witnessed = n, answers[True] > 0
+    if not reached:
+        return Result(Verdict.UNKNOWN, f"{source.name} lists no instances to check: give it instances=")
+    parts = []
+    if "labeled" in reached:
+        parts.append(f"every labeled instance up to {source.extent.format(n=reached['labeled'])}")
+    if "unlabeled" in reached:
+        parts.append(f"every instance up to isomorphism up to {source.extent.format(n=reached['unlabeled'])}")
+    scope = f"{', and '.join(parts)} ({answers[True]:,} yes, {answers[False]:,} no); the backward map on "
+    if not witnessed:
+        why = "" if target.candidates else f", since {target.name} has no candidates="
+        return Result(Verdict.OBSERVED, f"{scope}some witnesses only{why}")
+    if reached["witnesses"] == max(reached.values()):
+        return Result(Verdict.CHECKED, f"{scope}every witness", (ENUMERATION,))
+    scope += f"every witness up to size {reached['witnesses']}, and on some beyond"
+    return Result(Verdict.CHECKED, scope, (ENUMERATION,))
+
+
+def _stages(reduction: Reduction, sizes: Sizes) -> Iterator[tuple[str, int, Callable[[int], Iterable[Any]]]]:
+    source = reduction.source
+    for n in range(max(sizes.labeled, sizes.unlabeled) + 1):
+        if source.instances and n <= sizes.labeled:
+            yield "labeled", n, source.instances
+        elif source.representatives:
+            yield "unlabeled", n, source.representatives
+
+
+def _obligations(r: Any, deadline: Deadline) -> list[Obligation]:
+    examiner = Examiner(r, deadline)
+    instance, witness = shapes_of(r.source)
+    given, image = r.source.is_instance, r.instance_map
+    return [
+        Obligation(
+            INSTANCE_MAP,
+            f"the image is an instance of {r.target.name}",
+            Program(lambda x: given(x) & ~r.target.is_instance(image(x)), [instance]),
+            examiner.image,
+        ),
+        Obligation(
+            SIZE_BOUND,
+            "the image meets the size bound",
+            Program(lambda x: given(x) & (r.target.size(image(x)) > r.size_bound(x)), [instance]),
+            examiner.image,
+        ),
+        Obligation(
+            FORWARD,
+            "the forward map turns each witness of an instance into one of its image",
+            Program(
+                lambda x, w: given(x) & r.source.solves(x, w) & ~r.target.solves(image(x), r.forward(x, w)),
+                [instance, witness],
+            ),
+            examiner.forward,
+        ),
+        Obligation(
+            BACKWARD,
+            "the backward map turns each witness of the image into one of the instance",
+            examiner.backward_fails,
+            examiner.backward,
+        ),
+    ]

@@ -1,0 +1,69 @@
+"""Asking Z3 about a program that returns a truth value."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from inspect import signature
+from typing import Any
+
+from colt_verify.deadline import Deadline
+from colt_verify.reducibility.symbolic.program import Program
+from colt_verify.reducibility.symbolic.shapes import Shape, shown
+from colt_verify.suite.claim import Check, Effort
+from colt_verify.verdicts import Result, Verdict
+
+
+@dataclass(frozen=True)
+class Search:
+    """Neither `impossible` nor a find means that Z3 did not decide."""
+
+    impossible: bool = False
+    found: tuple[Any, ...] | None = None  # arguments on which the program was executed, and is true
+    trusts: tuple[str, ...] = ()
+    reason: str = "Z3 did not decide"
+
+
+def search(program: Program, deadline: Deadline, given: Sequence[Any] = ()) -> Search:
+    """Look for arguments of any size that make the program true. The first ones may be given."""
+    from colt_verify.reducibility.symbolic.encoding import Encoder
+    from colt_verify.reducibility.symbolic.values import Unsupported, arbitrary, literal, read
+    from colt_verify.solvers import smt
+
+    shapes = [parameter.shape for parameter in program.parameters]
+    unknowns = [(arbitrary(f"a{i}", shape), shape) for i, shape in enumerate(shapes)][len(given) :]
+    try:
+        encoded = Encoder(program, [*map(literal, given, shapes), *(value for value, _ in unknowns)])
+    except Unsupported as error:
+        return Search(reason=f"there is no encoding for Z3, as {error}")
+    answer = smt.solve([*encoded.facts, encoded.result], deadline)
+    if answer.unsat:
+        return Search(impossible=True, trusts=(smt.TRUST, *sorted(encoded.theorems)))
+    if answer.model is None:
+        return Search()
+    found = tuple(read(answer.model, *unknown) for unknown in unknowns)
+    if program.run(*given, *found):
+        return Search(found=found)
+    return Search(reason="Z3's countermodel does not stand when it is executed")
+
+
+@dataclass(frozen=True)
+class ForAll(Check):
+    """A statement of the symbolic language is true on all arguments of these shapes: `proved`."""
+
+    shapes: Sequence[Shape]
+    statement: Callable[..., Any]
+    _: KW_ONLY
+    scope: str
+
+    def run(self, effort: Effort) -> Result:
+        outcome = search(Program(lambda *args: ~self.statement(*args), self.shapes), effort.deadline)
+        if outcome.impossible:
+            return Result(
+                Verdict.PROVED,
+                self.scope,
+                outcome.trusts,
+                steps=(f"Z3 finds no counterexample: {self.scope}.",),
+            )
+        if outcome.found is None:
+            return Result(Verdict.UNKNOWN, f"{outcome.reason}: {self.scope}")
+        case = zip(signature(self.statement).parameters, map(shown, outcome.found, self.shapes), strict=True)
+        return Result(Verdict.REFUTED, f"fails: {self.scope}", counterexample=dict(case))
