@@ -86,8 +86,9 @@ def section():
 
 The claims in `benchmarks/bounds/` are textbook inequalities and near misses, model-labelled. Each false one
 has a witness. The three batches were written apart from the prover.
-`colt bound` gets {LIMIT} s a claim, and is timed as a whole process. Each peer is capped at {PEER_LIMIT} s a claim,
-without its imports, and taken at its word. All run {JOBS} at a time.
+`colt bound` gets {LIMIT} s a claim, and is timed as a whole process.
+Each peer is capped at {PEER_LIMIT} s a claim, without its imports, and taken at its word.
+All run {JOBS} at a time.
 
 Target: 95% decided, none wrong, a median under 1 s, under 1,000 MB.
 

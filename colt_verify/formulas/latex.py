@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from colt_verify.formulas.names import LETTERS, pieces
 from colt_verify.formulas.printer import chain, decimal, spine
+from colt_verify.formulas.statement import Statement
 from colt_verify.formulas.syntax import Apply, Fold, Node, Number, Variable, apply, number
 
 _RELATIONS = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "==": "=", "!=": r"\ne"}
@@ -23,6 +24,15 @@ def latex(node: Node, power: int = 0) -> str:
     """
     text, own = _text(node)
     return rf"\left({text}\right)" if own < power else text
+
+
+def typeset(statement: Statement) -> str:
+    """A bound as a sentence, with LaTeX between dollar signs."""
+    integers = [f"${latex_name(name)}$" for name in statement.variables if name in statement.integers]
+    conditions = [f"${latex(assumption)}$" for assumption in statement.assumptions]
+    text = f"${latex(statement.claim)}$"
+    text += f" if {', '.join(conditions)}" if conditions else ""
+    return text + (f", for integer {', '.join(integers)}." if integers else ".")
 
 
 def latex_name(name: str) -> str:

@@ -47,6 +47,11 @@ class Definition:
     parameters: tuple[str, ...]
     body: Node
 
+    @property
+    def free(self) -> set[str]:
+        """The variables that mean whatever they mean where the definition is used."""
+        return set(variables(self.body)) - set(self.parameters)
+
 
 Definitions = Mapping[str, Definition]
 
