@@ -96,6 +96,11 @@ def width(formula: Formula) -> int:
     return fold(formula, lambda leaf: leaf.variable + 1, lambda _, a, b: max(a, b))
 
 
+def operations(formula: Formula) -> frozenset[str]:
+    """The kinds of gate that occur."""
+    return fold(formula, lambda _: frozenset[str](), lambda op, a, b: a | b | {op})
+
+
 def signed_leaf(variable: int, values: tuple[bool, bool] = (False, True)) -> Signed:
     return Literal(variable, values), Literal(variable, (not values[0], not values[1]))
 

@@ -6,7 +6,7 @@ An accepting state is a double circle, an edge's label is its symbol, and an unl
 import re
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from colt_verify.concepts.automata import DFA
 from colt_verify.errors import InputError
@@ -15,12 +15,15 @@ from colt_verify.formats.files import FilePath, read_text, write_file
 MAX_NESTING = 50
 MAX_TRANSITIONS = 100_000_000  # once the missing ones are filled in
 
-_TOKEN = re.compile(
-    r"""(?:\s+|//[^\n]*|/\*.*?(?:\*/|\Z)|\#[^\n]*)*+
-    ("(?:[^"\\]++|\\.)*+"|->|--|-?(?:\d+\.\d*|\.\d+)|-?\w+|.|\Z)""",
-    re.VERBOSE | re.DOTALL,
+_GAP = r"(?:\s+|//[^\n]*|/\*.*?(?:\*/|\Z)|#[^\n]*)*+"
+_NAME = r'(?>"(?:[^"\\]++|\\.)*+"|-?(?:\d++\.\d*|\.\d+)|-?\w+)'
+_TOKEN = re.compile(rf"{_GAP}({_NAME}|->|--|.|\Z)", re.DOTALL)
+# Nearly every statement of a large file has this form, and is read in one step.
+_COMMON = re.compile(
+    rf"(?!(?i:node|edge|graph|subgraph)\b)(\w++)\s*+(?:->\s*+(\w++)\s*+)?\[((?:\w++={_NAME}[, ]*+)*+)\];\s*+",
+    re.DOTALL,
 )
-_SEPARATOR = re.compile(r"\s*(?:,|\\n|\n)\s*")
+_SETTING = re.compile(rf"(\w+)=({_NAME})", re.DOTALL)
 _SILENT = ("", "ε", "ϵ", "λ", "&epsilon;")
 _INVISIBLE = ("none", "point", "plaintext", "plain")
 
@@ -30,7 +33,7 @@ Attributes = dict[str, str]
 def dot_text(dfa: DFA) -> str:
     """One statement per line and one edge per symbol, which is what AALpy reads."""
     for symbol in dfa.alphabet:
-        if symbol in _SILENT or _symbols(symbol) != [symbol] or re.search(r'["\\]|.+/.', symbol):
+        if symbol in _SILENT or _symbols(symbol) != [symbol] or re.search(r'["\\]|./.', symbol):
             raise InputError(f"the symbol {symbol!r} would be misread as a DOT label: rename it")
     labels = [symbol.replace("{", "{{").replace("}", "}}") for symbol in dfa.alphabet]
     edges = "".join(f's{{0}} -> s{{{i}}} [label="{label}"];\n' for i, label in enumerate(labels, 1)).format
@@ -62,25 +65,40 @@ def parse_dot(text: str, source: str = "the DOT text") -> DFA:
     states = {name: q for q, name in enumerate(names)}
     accepting = frozenset(q for name, q in states.items() if _is_accepting(graph.nodes[name]))
     edges = [edge for edge in graph.edges if edge.tail != marker]
+    symbols = {label: _symbols(label) for label in {edge.label for edge in edges}}
     _refuse_outputs(graph, edges, bool(accepting))
-    moves: dict[tuple[int, str], int] = {}
-    for edge in edges:
-        for symbol in _symbols(edge.label):
-            if symbol in _SILENT:
-                graph.fail(f"{edge.tail} -> {edge.head} reads no symbol: in a DFA each edge does", edge.place)
-            if moves.setdefault((states[edge.tail], symbol), states[edge.head]) != states[edge.head]:
-                graph.fail(f"{edge.tail} has two edges for {symbol!r}: a DFA has at most one", edge.place)
-    alphabet = tuple(sorted({symbol for _, symbol in moves}))
+    alphabet = tuple(sorted({symbol for listed in symbols.values() for symbol in listed}))
     if len(states) * len(alphabet) > MAX_TRANSITIONS:
         raise InputError(f"{source}: the DFA has more than {MAX_TRANSITIONS:,} transitions")
-    sink = len(states)
-    size = sink + (len(moves) < sink * len(alphabet))
-    delta = tuple(tuple(moves.get((q, symbol), sink) for symbol in alphabet) for q in range(size))
-    return DFA(alphabet, delta, accepting)
+    sink, column = len(states), {symbol: i for i, symbol in enumerate(alphabet)}
+    delta = [[sink] * len(alphabet) for _ in range(sink + 1)]
+    for tail, head, label, place in edges:
+        row, target = delta[states[tail]], states[head]
+        for symbol in symbols[label]:
+            if symbol in _SILENT:
+                graph.fail(f"{tail} -> {head} reads no symbol: in a DFA each edge does", place)
+            if row[column[symbol]] not in (sink, target):
+                graph.fail(f"{tail} has two edges for {symbol!r}: a DFA has at most one", place)
+            row[column[symbol]] = target
+    size = sink + any(sink in row for row in delta[:sink])
+    return DFA(alphabet, tuple(map(tuple, delta[:size])), accepting)
 
 
 def _symbols(label: str) -> list[str]:
-    return [label] if label == "," else _SEPARATOR.split(label.strip())
+    return [label] if label == "," else [part.strip() for part in re.split(r",\s*|\\n|\n", label.strip())]
+
+
+def _unquoted(name: str) -> str:
+    return name[1:-1].replace("\\\n", "").replace('\\"', '"') if name[0] == '"' else name
+
+
+def _settings(listed: str) -> Attributes:
+    return {key.lower(): _unquoted(value) for key, value in _SETTING.findall(listed)}
+
+
+def _label(edge: Attributes) -> str | None:
+    """None for an invisible edge, which only guides the layout."""
+    return edge.get("label") or (None if "invis" in edge.get("style", "") else "")
 
 
 def _is_accepting(node: Attributes) -> bool:
@@ -95,9 +113,10 @@ def _start(graph: "_Graph") -> tuple[str, str]:
         node = graph.nodes[edge.tail]
         hidden = node.get("shape", "").lower() in _INVISIBLE or "invis" in node.get("style", "")
         silent = edge.label.strip().lower() in ("", "start")
-        return edge.tail not in entered and (edge.tail.startswith("__start") or (hidden and silent))
+        return edge.tail.startswith("__start") or (hidden and silent)
 
-    arrows = list({(edge.tail, edge.head): edge for edge in graph.edges if marks(edge)}.values())
+    first = (edge for edge in graph.edges if edge.tail not in entered)
+    arrows = list({(edge.tail, edge.head): edge for edge in first if marks(edge)}.values())
     if not arrows:
         raise InputError(f"{graph.source} marks no start state: add a line such as __start0 -> s0;")
     if len(arrows) > 1:
@@ -107,7 +126,7 @@ def _start(graph: "_Graph") -> tuple[str, str]:
 
 def _refuse_outputs(graph: "_Graph", edges: list["_Edge"], accepts: bool) -> None:
     fix = "a DFA has one symbol on each edge, and shape=doublecircle on its accepting states"
-    slashed = [edge for edge in edges if re.search(r".+/.", edge.label)]
+    slashed = [edge for edge in edges if "/" in edge.label[1:-1]]
     if slashed and (len(slashed) == len(edges) or not accepts):
         graph.fail(
             f"{slashed[0].label!r} is input/output, so this is a Mealy machine: {fix}", slashed[0].place
@@ -117,8 +136,7 @@ def _refuse_outputs(graph: "_Graph", edges: list["_Edge"], accepts: bool) -> Non
             raise InputError(f"{graph.source}: {name} has an output, so this is a Moore machine: {fix}")
 
 
-@dataclass(frozen=True, slots=True)
-class _Edge:
+class _Edge(NamedTuple):
     tail: str
     head: str
     label: str
@@ -135,9 +153,11 @@ class _Graph:
     edges: list[_Edge] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.tokens = _TOKEN.finditer(self.text)
-        self.token, self.place = "", 0
-        self.take()
+        self.seek(0)
+
+    def seek(self, place: int) -> None:
+        match = _TOKEN.match(self.text, place)
+        self.token, self.place = (match[1], match.start(1)) if match else ("", place)
 
     def fail(self, message: str, place: int) -> NoReturn:
         line = self.text.count("\n", 0, place) + 1
@@ -149,8 +169,7 @@ class _Graph:
 
     def take(self) -> str:
         token = self.token
-        if match := next(self.tokens, None):
-            self.token, self.place = match[1], match.start(1)
+        self.seek(self.place + len(token))
         return token
 
     def accept(self, *words: str) -> bool:
@@ -160,11 +179,9 @@ class _Graph:
         return found
 
     def name(self) -> str:
-        if len(self.token) > 1 and self.token[0] == '"':
-            return self.take()[1:-1].replace("\\\n", "").replace('\\"', '"')
-        if not re.search(r"\w", self.token):
+        if not re.fullmatch(_NAME, self.token, re.DOTALL):
             self.unexpected("a name, or a text in quotes")
-        return self.take()
+        return _unquoted(self.take())
 
     def read(self) -> None:
         self.accept("strict")
@@ -189,8 +206,27 @@ class _Graph:
                 self.take()
                 defaults[kind] = defaults.get(kind, {}) | self.attributes()
             elif not self.accept(";"):
-                named += self.statement(defaults, depth)
+                named += self.common_statements(defaults) or self.statement(defaults, depth)
         return list(dict.fromkeys(named))
+
+    def common_statements(self, defaults: dict[str, Attributes]) -> list[str]:
+        place, named, nodes = self.place, list[str](), self.nodes
+        labels: dict[str, str | None] = {}
+        while match := _COMMON.match(self.text, place):
+            tail, head, listed = match.groups()
+            nodes.setdefault(tail, defaults["node"])
+            if head is None:
+                nodes[tail] = nodes[tail] | _settings(listed)
+            else:
+                nodes.setdefault(head, defaults["node"])
+                if listed not in labels:
+                    labels[listed] = _label(defaults["edge"] | _settings(listed))
+                if (label := labels[listed]) is not None:
+                    self.edges.append(_Edge(tail, head, label, place))
+            named += tail, head or tail
+            place = match.end()
+        self.seek(place)
+        return named
 
     def statement(self, defaults: dict[str, Attributes], depth: int) -> list[str]:
         place, ends = self.place, [self.end(defaults, depth)]
@@ -200,9 +236,7 @@ class _Graph:
         if len(ends) == 1:
             for name in ends[0]:
                 self.nodes[name] = self.nodes[name] | attributes
-        attributes = defaults["edge"] | attributes
-        label = attributes.get("label", "")
-        if label or "invis" not in attributes.get("style", ""):  # an invisible edge only guides the layout
+        if (label := _label(defaults["edge"] | attributes)) is not None:
             for tails, heads in pairwise(ends):
                 if len(self.edges) + len(tails) * len(heads) > len(self.text):
                     self.fail("the subgraphs make too many edges: write them one by one", place)

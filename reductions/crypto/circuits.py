@@ -60,7 +60,8 @@ def beame_cook_hoover(key: Key) -> Circuit:
 
 def first_primes(above: int) -> list[int]:
     """The first primes, as many as make their product exceed `above`."""
-    primes, candidates = [], filter(is_prime, count(2))
+    primes: list[int] = []
+    candidates = filter(is_prime, count(2))
     while prod(primes) <= above:
         primes.append(next(candidates))
     return primes

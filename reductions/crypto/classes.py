@@ -7,7 +7,7 @@ from typing import Any
 
 from colt_verify.concepts.automata import DFA
 from colt_verify.concepts.circuits import Circuit
-from colt_verify.concepts.formulas import OPERATIONS, Formula, fold, formulas, random_formula, width
+from colt_verify.concepts.formulas import OPERATIONS, Formula, formulas, operations, random_formula, width
 from colt_verify.reducibility.prediction import ConceptClass
 
 from .automata import ALPHABET
@@ -101,7 +101,7 @@ def _formula_class(name: str, ops: Sequence[str]) -> ConceptClass:
     def contains(p: tuple[int, int], f: object) -> bool:
         if not isinstance(f, Formula):
             return False
-        return width(f) <= p[0] and f.leaves <= p[1] and fold(f, bool, lambda op, a, b: a and b and op in ops)
+        return width(f) <= p[0] and f.leaves <= p[1] and operations(f) <= set(ops)
 
     def some(most: int) -> Any:
         from hypothesis import strategies as st

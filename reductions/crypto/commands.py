@@ -7,7 +7,7 @@ from typing import Any
 
 from colt_verify.concepts.automata import DFA, WordSample
 from colt_verify.concepts.circuits import Circuit, circuit_of, difference
-from colt_verify.concepts.formulas import Formula, fold
+from colt_verify.concepts.formulas import Formula, operations
 from colt_verify.concepts.samples import Sample, bits, point, variable_names
 from colt_verify.errors import InputError
 from colt_verify.formats.aiger import aiger_bytes
@@ -23,6 +23,7 @@ MAX_LEAVES = 1_000_000  # of a formula that is written out, and so also the most
 MAX_SYMBOLS = 50_000_000  # of a sample of words
 SECONDS_TO_COMPARE = 60
 
+AIGER = {".aig": partial(aiger_bytes, binary=True), ".aag": partial(aiger_bytes, binary=False)}
 DFA_CONSTRUCTIONS = {"short-circuit": SHORT_CIRCUIT, "stack": STACK}
 # Each with the most bits of a modulus, at which it has a few million gates.
 ROOT_CONSTRUCTIONS: dict[str, tuple[Callable[[Key], Circuit], int]] = {
@@ -34,8 +35,7 @@ ROOT_CONSTRUCTIONS: dict[str, tuple[Callable[[Key], Circuit], int]] = {
 
 def _circuit(circuit: Circuit, *notes: str, more: Mapping[str, int] | None = None) -> Reduced:
     sizes = {"inputs": circuit.inputs, "outputs": len(circuit.outputs), "gates": circuit.size}
-    formats = {".aig": aiger_bytes, ".aag": partial(aiger_bytes, binary=False)}
-    return Reduced(circuit, {**(more or {}), **sizes, "depth": circuit.depth}, formats, notes)
+    return Reduced(circuit, {**(more or {}), **sizes, "depth": circuit.depth}, AIGER, notes)
 
 
 def _sample(sample: Sample) -> Reduced:
@@ -82,8 +82,7 @@ def formula_to_dfa(
     """The DFA is the same for every bound `size` on the leaves. By default it short-circuits, if it can."""
     formula, names = named_formula(source, variables)
     r = _repetitions(formula, size)
-    has_xor = fold(formula, lambda _: False, lambda op, a, b: a or b or op == "xor")
-    name = construction or ("stack" if has_xor else "short-circuit")
+    name = construction or ("stack" if "xor" in operations(formula) else "short-circuit")
     dfa = to_dfa(formula, len(names), chosen("construction", name, DFA_CONSTRUCTIONS))
     sizes = {"leaves": formula.leaves, "variables": len(names), "states": dfa.size}
     order = " ".join(names if len(names) <= 30 else (*names[:3], "...", names[-1]))

@@ -27,7 +27,13 @@ def draw_dfa(text: str, figure: Any) -> None:
     axes = figure.subplots()
 
     def arrow(start: tuple[float, float], end: tuple[float, float], bend: float) -> None:
-        style = {"arrowstyle": "-|>", "mutation_scale": 9, "shrinkA": 0, "shrinkB": 0, "color": "0.25"}
+        style: dict[str, Any] = {
+            "arrowstyle": "-|>",
+            "mutation_scale": 9,
+            "shrinkA": 0,
+            "shrinkB": 0,
+            "color": "0.25",
+        }
         axes.add_patch(FancyArrowPatch(start, end, connectionstyle=f"arc3,rad={bend}", **style))
 
     for q, x in place.items():
@@ -47,6 +53,6 @@ def draw_dfa(text: str, figure: Any) -> None:
             arrow((a + 0.1, -0.22), (b - 0.1, -0.22), 0.3)
             height = -0.15 * (b - a) - 0.12
         axes.text((a + b) / 2, height, ",".join(symbols), ha="center", va="bottom", fontsize="small")
-    axes.set(xlim=(-0.8, len(place) - 0.4), ylim=(-1.2, 1), aspect="equal")
+    axes.set(xlim=(-0.8, len(place) - 0.4), ylim=(-1, 0.9), aspect="equal")
     axes.set_title(f"The DFA of {text}\nreads (x\\$)$^{{{formula.leaves}}}$; a missing edge rejects")
     axes.set_axis_off()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -73,11 +73,10 @@ class LazyDFA:
         """
         if any(word.n != self.n or word.r < self.formula.leaves for word in words):
             return [self.read(word) for word in words]
+        points = tuple(word.x for word in words)
 
-        @cache
-        def at_leaf(variable: int, values: tuple[bool, bool]) -> int:
-            dfa = LazyDFA(Literal(variable, values), self.n, self.construction)
-            return point(dfa.read(block(word.x, self.n)) for word in words)
+        def at_leaf(leaf: Literal) -> int:
+            return _leaf_accepts(leaf.variable, leaf.values, self.n, self.construction, points)
 
         def at_gate(op: str, a: int, b: int) -> int:
             accepted: int = self.construction.rule(
@@ -88,5 +87,13 @@ class LazyDFA:
             )
             return accepted
 
-        accepted = fold(self.formula, lambda leaf: at_leaf(leaf.variable, leaf.values), at_gate)
+        accepted = fold(self.formula, at_leaf, at_gate)
         return list(map(bool, bits(accepted, len(words))))
+
+
+@lru_cache(1024)
+def _leaf_accepts(
+    variable: int, values: tuple[bool, bool], n: int, construction: Construction, points: tuple[int, ...]
+) -> int:
+    dfa = LazyDFA(Literal(variable, values), n, construction)
+    return point(dfa.read(block(x, n)) for x in points)

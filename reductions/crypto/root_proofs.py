@@ -36,7 +36,8 @@ def one_more_period() -> Implication:
 
 
 def few_cubes(N: int, count: int, cubes: int) -> Implication:
-    is_cube = [z3.Or(*(z3.IntVal(x) * x * x % N == y for x in units(N))) for y in units(N)]
+    powers = [z3.IntVal(x) * x * x % N for x in units(N)]
+    is_cube = [z3.Or(*(power == y for power in powers)) for y in units(N)]
     return [], z3.And(z3.IntVal(len(is_cube)) == count, z3.Sum([z3.If(c, 1, 0) for c in is_cube]) == cubes)
 
 
