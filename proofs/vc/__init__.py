@@ -1,0 +1,1 @@
+"""VC dimension: growth functions, geometric classes, and sample sizes."""
