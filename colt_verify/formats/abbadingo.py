@@ -1,4 +1,4 @@
-"""Samples of words: Abbadingo files (a header, then `LABEL LENGTH SYMBOL...`) and StaMinA's (`+ SYMBOL...`)."""
+"""Samples of words, as in Abbadingo (a header, then `LABEL LENGTH SYMBOL...`) or StaMinA (`+ SYMBOL...`)."""
 
 import os
 import re

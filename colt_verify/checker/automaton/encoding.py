@@ -36,12 +36,17 @@ def encode(tree: PrefixTree, k: int) -> Iterator[list[int]]:
         yield list(here)
         yield from ([-x, -y] for x, y in combinations(here, 2))
         if label is not None:
-            yield from ([-x, q + 1 if label else -q - 1] for q, x in enumerate(here))
+            yield from labeled(tree, k, v)
         if v:
             for p, before in enumerate(reaches(tree.parent[v], k, s)):
                 for x, y in zip(here, leads(p, tree.symbol[v], k, s), strict=True):
                     yield [-before, -y, x]
                     yield [-before, -x, y]
+
+
+def labeled(tree: PrefixTree, k: int, v: int) -> Iterator[list[int]]:
+    """The state that node v reaches has its label."""
+    return ([-x, q + 1 if tree.label[v] else -q - 1] for q, x in enumerate(reaches(v, k, tree.symbols)))
 
 
 def in_order(tree: PrefixTree, k: int, nodes: Sequence[int]) -> Iterator[list[int]]:
