@@ -1,4 +1,4 @@
-"""Theorems of probability."""
+"""Theorems of probability, and of minimizing an expected loss."""
 
 THEOREMS = {
     "the union bound": "Pr[A_1 ∪ ... ∪ A_k] ≤ Pr[A_1] + ... + Pr[A_k].",
@@ -21,4 +21,10 @@ THEOREMS = {
     "Rademacher complexity R_m of the class.",
     "the contraction lemma": "Composing a class with an L-Lipschitz function multiplies its Rademacher "
     "complexity by at most L.",
+    "the Kantorovich–Rubinstein inequality": "The expectations of an L-Lipschitz function under two "
+    "distributions differ by at most L times their Wasserstein-1 distance.",
+    "first-order optimality": "A differentiable strongly convex f has one minimizer x on a nonempty closed "
+    "convex set, and ⟨∇f(x), y − x⟩ ≥ 0 for each y in that set.",
+    "Banach's fixed-point theorem": "The iterates of a contraction of a nonempty complete metric space "
+    "converge to its only fixed point.",
 }

@@ -1,0 +1,314 @@
+"""Fourier analysis of Boolean functions, and the search for large coefficients."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cache
+from itertools import accumulate, combinations, product
+from random import Random
+from typing import Any
+
+import numpy as np
+import z3
+
+from colt_verify.concepts.boolean import DNF, Leaf, Split, Term, Tree, terms
+from colt_verify.concepts.samples import truth_table
+from colt_verify.learners.arithmetic import total, where
+from colt_verify.learners.fourier import butterfly, character, prefix_search, spectrum, walsh_hadamard
+from colt_verify.solvers.smt import Expr
+from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Instance, Using
+from colt_verify.suite.claim import Check, Claim, Erratum
+from colt_verify.suite.derivation import Derivation, Proof
+from colt_verify.suite.solver_checks import Implication, Valid
+from colt_verify.suite.vectors import LENGTH, as_real, subsets, vectors
+
+Step = Callable[[Any, Any], tuple[Any, Any]]
+
+
+def functions(n: int) -> Iterator[Case]:
+    return ({"f": np.array(values)} for values in product((1, -1), repeat=1 << n))
+
+
+@cache
+def characters(n: int) -> Any:
+    return np.array([[character(z, x) for x in range(1 << n)] for z in range(1 << n)])
+
+
+def basis(step: Step = butterfly) -> Check:
+    def one_variable() -> Implication:
+        f = z3.Reals("f0 f1")
+        alpha = [value / 2 for value in step(*f)]
+        defined = [2 * alpha[z] == sum(f[x] * character(z, x) for x in (0, 1)) for z in (0, 1)]
+        restored = [f[x] == sum(alpha[z] * character(z, x) for z in (0, 1)) for x in (0, 1)]
+        products = {
+            (y, z): sum(character(y, x) * character(z, x) for x in (0, 1)) for y in (0, 1) for z in (0, 1)
+        }
+        return [], z3.And(*defined, *restored, *(value == 2 * (y == z) for (y, z), value in products.items()))
+
+    return Using(
+        ["independence", "induction", "linearity of finite sums"],
+        "A character is a product of characters of one variable, so inner products factor; and f is expanded "
+        "in one variable at a time, with the others held fixed.",
+        Valid(one_variable, scope="in each variable, the two characters are orthonormal and restore any f"),
+    )
+
+
+def transform_is_orthogonal(n: int) -> bool:
+    H, unit = characters(n), np.eye(1 << n, dtype=int)
+    return np.array_equal(list(map(walsh_hadamard, unit)), H) and np.array_equal(H @ H, unit << n)
+
+
+def correlation(penalty: int = 1) -> Check:
+    def pointwise() -> Implication:
+        f, h = z3.Reals("f h")
+        return [f * f == 1, h * h == 1], f * h == as_real(f == h) - penalty * as_real(f != h)
+
+    return Using(
+        ["linearity of expectation"],
+        "Average over x.",
+        Valid(pointwise, scope="fh = [f = h] − [f ≠ h] at each point"),
+    )
+
+
+def parseval(step: Step = butterfly) -> Check:
+    def script(proof: Proof) -> Expr:
+        (a, b), (positive,) = vectors("a b"), subsets("positive")
+        s, d = step(a, b)
+        sign = where(positive, 1, -1)
+        doubles = total(s * s) + total(d * d) == 2 * total(a * a) + 2 * total(b * b)
+        return proof.termwise(
+            "Pair the points that differ in one variable", doubles, total(sign * sign) == LENGTH
+        )
+
+    return Using(
+        ["induction"],
+        "After all n steps the table holds 2^n·α, and its sum of squares is 2^n·Σf².",
+        Derivation(script, scope="each step of the fast transform doubles the sum of squares, at any length"),
+    )
+
+
+def dnfs(n: int) -> Iterator[Case]:
+    """Up to 3 variables, all DNFs of at most 2 terms; and seeded random ones."""
+    rng = Random(n)
+
+    def term(width: int) -> Term:
+        variables, signs = sum(1 << j for j in rng.sample(range(n), width)), rng.getrandbits(n)
+        return Term(variables & signs, variables & ~signs)
+
+    chosen = [some for s in range(3) for some in combinations(terms(n), s)] if n <= 3 else []
+    chosen += [tuple(term(rng.randint(1, min(n, 5))) for _ in range(s)) for s in range(1, 13)]
+    return ({"n": n, "f": DNF(some)} for some in chosen)
+
+
+def concentration(constant: int = 2) -> Exhaustive:
+    def holds(n: int, f: DNF) -> bool:
+        weights = [Fraction(0)] * (n + 1)
+        for z, alpha in enumerate(spectrum(f, n)):
+            weights[z.bit_count()] += alpha**2
+        means = [sum(k * w for k, w in enumerate(weights)), *(k * sum(weights[k:]) for k in range(n + 1))]
+        return all(2**v.numerator <= (len(f.terms) + 1) ** (constant * v.denominator) for v in means)
+
+    return Exhaustive(
+        dnfs, holds, sizes=range(1, 11), scope="DNFs of 2 terms for n ≤ 3, and seeded random DNFs for n ≤ {n}"
+    )
+
+
+def chain(n: int) -> Tree:
+    """The AND of n variables."""
+    return Split(n - 1, Leaf(False), chain(n - 1)) if n else Leaf(True)
+
+
+def shape(tree: Tree) -> tuple[int, int]:
+    """The number of leaves, and the depth."""
+    if isinstance(tree, Leaf):
+        return 1, 0
+    (s, d), (t, e) = shape(tree.if_zero), shape(tree.if_one)
+    return s + t, 1 + max(d, e)
+
+
+@cache
+def smallest_trees(variables: frozenset[int], n: int) -> list[Tree]:
+    """For each function of these variables, a tree with the fewest leaves for each depth."""
+    trees: list[Tree] = [Leaf(False), Leaf(True)]
+    for j in sorted(variables):
+        trees += [Split(j, *sides) for sides in product(smallest_trees(variables - {j}, n), repeat=2)]
+    by_size = sorted(trees, key=shape, reverse=True)
+    return list({(truth_table(tree, n), shape(tree)[1]): tree for tree in by_size}.values())
+
+
+def trees(n: int) -> Iterator[Case]:
+    rng = Random(n)
+
+    def grow(depth: int) -> Tree:
+        if not depth or rng.random() < 0.2:
+            return Leaf(rng.random() < 0.5)
+        return Split(rng.randrange(n), grow(depth - 1), grow(depth - 1))
+
+    chosen = smallest_trees(frozenset(range(n)), n) if n <= 3 else [grow(n) for _ in range(10)]
+    return ({"n": n, "tree": tree} for tree in chosen)
+
+
+def sparsity(share: Fraction = Fraction(1)) -> Exhaustive:
+    def holds(n: int, tree: Tree) -> bool:
+        (s, depth), sizes = shape(tree), sorted(abs(alpha) for alpha in spectrum(tree, n) if alpha)
+        # The coefficients below ε/s weigh most, and those above are most numerous, at ε = s·|α|.
+        light = all(
+            weight <= s * size for size, weight in zip(sizes, accumulate(a * a for a in sizes), strict=True)
+        )
+        few = all(count * size <= s for count, size in enumerate(reversed(sizes), 1))
+        return sum(sizes) <= share * s and light and few and len(sizes) <= 4**depth
+
+    return Exhaustive(
+        trees,
+        holds,
+        sizes=range(1, 9),
+        scope="the smallest trees for n ≤ 3, and seeded random trees for n ≤ {n}",
+    )
+
+
+def search(survivors: int = 1) -> Check:
+    def one_bit() -> Implication:
+        u, y, other = z3.Bools("u y other")
+        chi = [z3.If(z3.And(u, x), -1, 1) for x in (y, other, z3.Xor(y, other))]
+        return [], chi[0] * chi[1] == chi[2]
+
+    def level(proof: Proof) -> Expr:
+        (B,), theta = vectors("B"), z3.Real("theta")
+        proof.assume(theta > 0, B >= 0, total(B) == 1)
+        kept = total(as_real(theta * theta <= B))
+        proof.termwise("Each survivor weighs θ²", survivors * theta * theta * kept <= total(B))
+        return survivors * theta * theta * kept <= 1
+
+    def extensions(proof: Proof) -> Expr:
+        (alpha,), theta = vectors("alpha"), z3.Real("theta")
+        proof.assume(theta > 0)
+        proof.within_sum("B(u) includes the square of each extension's coefficient", alpha * alpha)
+        large = z3.Abs(alpha) >= theta
+        return z3.And(
+            z3.Implies(large, total(alpha * alpha) >= theta * theta),
+            large == (alpha * alpha >= theta * theta),
+        )
+
+    return Using(
+        ["independence", "linearity of expectation"],
+        "The α_uv are the coefficients of g(x) = E_y[f(y,x)χ_u(y)], so B(u) = E[g²] by Parseval's identity, "
+        "and g(x)² is an expectation over independent y and y′. The B(u) of one level sum to 1.",
+        AllOf(
+            Derivation(level, scope="at most 1/θ² prefixes of a level survive"),
+            Derivation(
+                extensions, scope="all prefixes of a large coefficient survive, and no small one does"
+            ),
+            Valid(one_bit, scope="χ_u(y)·χ_u(y′) = χ_u(y⊕y′), bit by bit"),
+            parseval(),
+        ),
+    )
+
+
+def search_is_exact(f: Any) -> bool:
+    n, alpha = len(f).bit_length() - 1, walsh_hadamard(f)  # in units of 2^−n
+
+    @cache
+    def weight(u: int, k: int) -> int:
+        """4^n·E[f(y,x)·f(y′,x)·χ_u(y⊕y′)]."""
+        rows, y = f.reshape(-1, 1 << k), np.arange(1 << k)
+        return int(np.sum(rows.T @ rows * characters(k)[u][y[:, None] ^ y])) << (n - k)
+
+    prefixes = [(u, k) for k in range(n + 1) for u in range(1 << k)]
+    searches = {theta: prefix_search(weight, n, theta**2) for theta in range(1, len(f) + 1)}
+    return all(weight(u, k) == sum(alpha[u :: 1 << k] ** 2) for u, k in prefixes) and all(
+        set(levels[n]) == set(np.flatnonzero(abs(alpha) >= theta))
+        and max(map(len, levels)) * theta**2 <= 4**n
+        for theta, levels in searches.items()
+    )
+
+
+CLAIMS = [
+    Claim(
+        "fourier.basis",
+        r"The characters $\chi_z$ are orthonormal, and every real function on the cube is "
+        r"$\sum_z \alpha_z\chi_z$.",
+        Corroborated(
+            basis(),
+            Exhaustive(
+                lambda n: [{"n": n}],
+                transform_is_orthogonal,
+                sizes=range(7),
+                scope="the fast transform for n ≤ {n}",
+            ),
+        ),
+        source="Kearns",
+        expected="proved",
+        near_miss=basis(lambda a, b: (a + b, b - a)),
+    ),
+    Claim(
+        "fourier.correlation",
+        r"For $\pm 1$ functions, $\langle f,h \rangle = \Pr[f = h] - \Pr[f \ne h]$.",
+        correlation(),
+        source="Kearns",
+        expected="proved",
+        near_miss=correlation(penalty=0),
+    ),
+    Claim(
+        "fourier.parseval",
+        r"$\sum_z \alpha_z^2 = E[f^2]$, which is 1 if $f$ is $\pm 1$-valued.",
+        Corroborated(
+            parseval(),
+            Exhaustive(
+                functions,
+                lambda f: sum(walsh_hadamard(f) ** 2) == len(f) ** 2,
+                sizes=range(4),
+                scope="all ±1 functions for n ≤ {n}",
+            ),
+        ),
+        source="Kearns",
+        expected="proved",
+        near_miss=parseval(lambda a, b: (a + b, a)),
+    ),
+    Claim(
+        "fourier.dnf-concentration",
+        r"An $s$-term DNF has $\sum_z |z|\alpha_z^2 \le 2\log_2(s+1)$, so the degrees above "
+        r"$2\log_2(s+1)/\epsilon$ carry weight at most $\epsilon$.",
+        concentration(),
+        source="Kearns",
+        expected="checked",
+        near_miss=concentration(constant=1),
+    ),
+    Claim(
+        "fourier.tree-sparse.as-printed",
+        "A small decision tree has few nonzero Fourier coefficients.",
+        Instance(
+            {"n": 10},
+            lambda n, leaves, nonzero: nonzero < 2**n,
+            measure=lambda n: {
+                "leaves": shape(chain(n))[0],
+                "nonzero": sum(map(bool, spectrum(chain(n), n))),
+            },
+            scope="the AND of n variables has n + 1 leaves, and all 2^n coefficients are nonzero",
+        ),
+        source="Kearns",
+        expected="false",
+        erratum=Erratum("missing condition", "fourier.tree-sparse"),
+    ),
+    Claim(
+        "fourier.tree-sparse",
+        r"A tree with $s$ leaves has $\sum_z |\alpha_z| \le s$. At most $s^2/\epsilon$ coefficients reach "
+        r"$\epsilon/s$, and they carry all but $\epsilon$ of the weight. Depth $D$ allows at most $4^D$ "
+        "nonzero ones.",
+        sparsity(),
+        source="Kearns",
+        expected="checked",
+        near_miss=sparsity(share=Fraction(1, 2)),
+    ),
+    Claim(
+        "fourier.prefix-search",
+        r"The weight $B(u) = \sum_v \alpha_{uv}^2$ is $E[f(y,x)f(y',x)\chi_u(y \oplus y')]$, which "
+        r"membership queries estimate. Keeping the prefixes with $B(u) \ge \theta^2$ keeps at most "
+        r"$1/\theta^2$ of each length, and ends with exactly the $z$ that have $|\alpha_z| \ge \theta$.",
+        Corroborated(
+            search(),
+            Exhaustive(functions, search_is_exact, sizes=range(1, 4), scope="all ±1 functions for n ≤ {n}"),
+        ),
+        source="Kearns",
+        expected="proved",
+        near_miss=search(survivors=2),
+    ),
+]
