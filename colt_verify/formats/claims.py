@@ -48,7 +48,7 @@ class _Shared:
     definitions: dict[str, Definition] = field(default_factory=dict)
     assumptions: list[Node] = field(default_factory=list)
     integers: list[str] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)  # the assumptions, as typed
+    texts: list[str] = field(default_factory=list)  # formulas with variables of the claims, as typed
 
 
 def read_claims(path: FilePath) -> list[Claim]:
@@ -81,7 +81,8 @@ def _from_toml(text: str) -> Iterator[Claim]:
         raise InputError(f"not valid TOML: {error}" + f"; {_QUOTING}" * ("\\" in str(error))) from None
     _require_version(document)
     document = _table(document, _FILE_KEYS, "; a claim begins with [claims.NAME]")
-    shared = _Shared(integers=_integers(document), texts=_texts(document, "assume"))
+    assumptions = _texts(document, "assume")
+    shared = _Shared(integers=_integers(document), texts=list(assumptions))
     definitions = document.get("define", {})
     if not isinstance(definitions, dict):
         raise InputError('definitions go under [define], as in "kl(p, q)" = "..."')
@@ -93,8 +94,9 @@ def _from_toml(text: str) -> Iterator[Claim]:
             if name in definition.free:
                 raise InputError("a definition cannot use itself")
             shared.definitions[name] = definition
+            shared.texts += [_text(definitions, head)] if definition.free else []
     with _at("assume"):
-        shared.assumptions = [parse_claim(text, shared.definitions) for text in shared.texts]
+        shared.assumptions = [parse_claim(text, shared.definitions) for text in assumptions]
     for name, table in _named_tables(document.get("claims", {}), ()):
         with _at(f"claim {name}"):
             yield _claim(name, _table(table, _CLAIM_KEYS), shared)

@@ -1,4 +1,4 @@
-"""Formulas as LaTeX, which the parser reads back (but for `if`, which prints as cases)."""
+"""Formulas as LaTeX, which the parser reads back, except that `if` prints as cases and `eps` as ε."""
 
 import re
 from fractions import Fraction
@@ -48,6 +48,8 @@ def latex_name(name: str) -> str:
 
 
 def _letters(word: str) -> str:
+    if word == "eps":
+        return r"\varepsilon"
     if word in LETTERS:
         return "\\" + word
     return word if len(word) == 1 or word[0].isdigit() else rf"\mathrm{{{word}}}"

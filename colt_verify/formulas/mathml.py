@@ -19,7 +19,8 @@ _HARMLESS = {
     *("mathvariant", "stretchy", "fence", "form", "accent", "movablelimits", "minsize", "maxsize"),
     *("linethickness", "width", "lspace", "rspace", "displaystyle", "scriptlevel", "columnalign"),
 }
-_NEEDLESS_SPACE = re.compile(r" +(?=[ (),/^_|])(?<![=<>≤≥] )| (?= )|(?<=[(/]) +")
+_PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*+</math>[,.;:)]")  # no line begins with a comma
+_GAP = "\u2009"  # a space that is kept only where letters would run together
 _RELATIONS = set("=<>≤≥≠≈⇒⟹⇔⟺∈⊆")
 
 
@@ -30,7 +31,9 @@ def mathml(node: Node) -> str:
 
 def prose_html(text: str) -> str:
     """Prose with LaTeX between dollar signs, as HTML. LaTeX that cannot be set is shown as typed."""
-    return _each_formula(text, _breakable, escape)
+    return _PUNCTUATED.sub(
+        r'<span style="white-space:nowrap">\g<0></span>', _each_formula(text, _breakable, escape)
+    )
 
 
 def prose_text(text: str) -> str:
@@ -39,7 +42,7 @@ def prose_text(text: str) -> str:
     >>> prose_text(r"Take $m \ge \frac{1}{\epsilon^2}$.")
     'Take m ≥ 1/ϵ^2.'
     """
-    return _each_formula(text, lambda math: _NEEDLESS_SPACE.sub("", _linear(math)).strip(), str)
+    return _each_formula(text, _line, str)
 
 
 def _each_formula(text: str, formula: Callable[[Element], str], prose: Callable[[str], str]) -> str:
@@ -62,7 +65,23 @@ def _converted(source: str) -> Element:
     for element in math.iter():
         element.attrib = {key: value for key, value in element.attrib.items() if key in _HARMLESS}
         element.text = element.text and unescape(element.text)  # the converter leaves character references
+        if element.tag == "mo" and element.text == "/":
+            element.attrib |= {"lspace": "0", "rspace": "0"}
+    for row in math.iter("mrow"):
+        _space_functions(row)
     return math
+
+
+def _space_functions(row: Element) -> None:
+    """Set "d ln m" with TeX's thin spaces, which the converter leaves out."""
+    texts = ["", *("".join(child.itertext()) for child in row), ""]
+    for i, child in enumerate(row):
+        name = child[0] if child.tag in ("msub", "msup", "msubsup") and len(child) else child
+        if _is_function(name):
+            name.tag = "mo"
+            before, after = texts[i], texts[i + 2]
+            name.set("lspace", "0.17em" if re.search(r"[\w)]$", before) else "0")
+            name.set("rspace", "0" if after.startswith(("(", "[", "{")) else "0.17em")
 
 
 def _breakable(math: Element) -> str:
@@ -76,6 +95,11 @@ def _breakable(math: Element) -> str:
             child.set("form", "infix")
             pieces.append(Element("math"))
     return "<wbr>".join(tostring(piece, encoding="unicode") for piece in pieces if len(piece))
+
+
+def _line(math: Element) -> str:
+    text = re.sub(rf"(?<=[\w)]){_GAP}+(?=[^\W_]|[∑∏√])", " ", _linear(math))
+    return re.sub(" +", " ", text.replace(_GAP, "")).strip()
 
 
 def _linear(element: Element) -> str:
@@ -94,11 +118,11 @@ def _linear(element: Element) -> str:
         case "mover" if len(parts[0]) == 1:
             return parts[0] + {"^": "\u0302", "~": "\u0303"}.get(parts[1], "\u0304")
         case "msup" | "mover":
-            return f"{parts[0]}^{units[1]} "
+            return f"{parts[0]}^{units[1]}{_GAP}"
         case "msub" | "munder":
-            return f"{parts[0]}_{units[1]} "
+            return f"{parts[0]}_{units[1]}{_GAP}"
         case "msubsup" | "munderover":
-            return f"{parts[0]}_{units[1]}^{units[2]} "
+            return f"{parts[0]}_{units[1]}^{units[2]}{_GAP}"
         case "msqrt":
             return f"√({''.join(parts)})"
         case "mroot":
@@ -106,6 +130,11 @@ def _linear(element: Element) -> str:
         case "mspace":
             return " "
     text = element.text or "".join(parts)
-    return (
-        f" {text} " if element.text and (text in _RELATIONS or (len(text) > 1 and text.isalpha())) else text
-    )
+    if element.text and text in _RELATIONS:
+        return f" {text} "
+    return _GAP + text + _GAP if _is_function(element) else text
+
+
+def _is_function(element: Element) -> bool:
+    """Is it a name such as ln or max?"""
+    return element.tag in ("mi", "mo") and bool(re.fullmatch("[A-Za-z]{2,}", element.text or ""))

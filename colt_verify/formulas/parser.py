@@ -5,14 +5,20 @@ pointer to its place.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import NoReturn
 
 from colt_verify.errors import InputError
+from colt_verify.formulas.ambiguity import (
+    check_juxtaposition,
+    check_not_a_call,
+    check_spellings,
+    is_one_factor,
+)
+from colt_verify.formulas.cursor import Cursor
 from colt_verify.formulas.extent import MAX_DIGITS, MAX_SIZE, TOO_DEEP, TOO_LARGE, checked_size, joined
-from colt_verify.formulas.names import is_word, pieces
+from colt_verify.formulas.names import pieces
 from colt_verify.formulas.syntax import (
     RELATIONS,
     Apply,
@@ -26,7 +32,7 @@ from colt_verify.formulas.syntax import (
     substitute,
     variables,
 )
-from colt_verify.formulas.tokens import BRACKETS, FUNCTIONS, Token, is_latex, refuse, tokenize
+from colt_verify.formulas.tokens import BRACKETS, FUNCTIONS, tokenize
 
 _POWER = {"implies": 1, "or": 2, "and": 3, **dict.fromkeys((*RELATIONS, "in"), 5), "+": 6, "-": 6}
 _NOT, _TERM = 4, 5
@@ -36,8 +42,6 @@ _PARENTHESES = ("(", "[", r"\{", "{")
 _ENCLOSING = {"|": "abs", r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
 _STARTS_FACTOR = {*BRACKETS, *FUNCTIONS, "|", "√", r"\sqrt", r"\frac", r"\binom", r"\sum", r"\prod"}
 _NEEDS_NO_BRACKETS = ("ln", "log2", "log10", "exp", "cosh", "sinh", "tanh")
-_ASYMPTOTIC = ("O", "o", "Omega", "omega", "Theta", "O_tilde")
-_USUALLY_FUNCTIONS = ("f", "Gamma", "Phi", "Pi", "zeta")
 
 
 @dataclass(frozen=True)
@@ -100,76 +104,16 @@ def refuse_mixed_spellings(texts: Iterable[str], defined: Iterable[str] = ()) ->
     `eps` beside `\\epsilon`, or `dk` beside `d` and `k` when some of the input is typeset.
     """
     known = set(defined)
-    _refuse_mixed_spellings([(text, tokenize(text, words=known)) for text in texts], known)
+    check_spellings([(text, tokenize(text, words=known)) for text in texts], known)
 
 
-def _refuse_mixed_spellings(formulas: list[tuple[str, list[Token]]], defined: Iterable[str]) -> None:
-    if all(text.isascii() and not is_latex(text) for text, _ in formulas):
-        return
-    names = {token.text for _, tokens in formulas for token in tokens if token.kind in ("name", "set")}
-    letters, known = names | {"e"}, set(defined)
-    for text, tokens in formulas:
-        for kind, name, start, _ in tokens:
-            if name == "eps" and "epsilon" in names:
-                refuse(text, start, "eps and epsilon would be two variables", "use one spelling")
-            if kind == "word" and name not in known and all(letter in letters for letter in name):
-                refuse(text, start, f"{name} is ambiguous", f"write {'*'.join(name)}, or choose another name")
-
-
-@dataclass
-class _Parser:
-    text: str
-    definitions: Definitions
-    boolean: bool = False
-    position: int = 0
-    in_bars: bool = False  # would a bare | close an absolute value?
-    expanded: int = 0  # nodes that came from definitions
-    indices: dict[str, int] = field(default_factory=dict)  # of sums written with a sign, and where
-
-    def __post_init__(self) -> None:
-        self.latex = is_latex(self.text)
-        self.tokens = tokenize(self.text, boolean=self.boolean, words=self.definitions)
-
-    # The stream of tokens
-
-    def peek(self, offset: int = 0) -> str:
-        return self.tokens[min(self.position + offset, len(self.tokens) - 1)].text
-
-    def take(self) -> str:
-        text = self.tokens[self.position].text
-        self.position += bool(text)
-        return text
-
-    def accept(self, symbol: str) -> bool:
-        return self.peek() == symbol and bool(self.take())
-
-    def expect(self, symbol: str) -> None:
-        if not self.accept(symbol):
-            self.fail(self.position, f"expected '{symbol}'")
-
-    def fail(self, position: int, cause: str, fix: str = "") -> NoReturn:
-        refuse(self.text, self.tokens[position].start, cause, fix)
-
-    def spelling(self, position: int) -> str:
-        return self.text[self.tokens[position].start : self.tokens[position].end]
-
-    def at_factor(self) -> bool:
-        """Does another factor follow, with no sign before it?"""
-        kind, text, *_ = self.tokens[self.position]
-        starts = kind != "symbol" or (text in _STARTS_FACTOR and not (text == "|" and self.in_bars))
-        return starts and not self.boolean
-
-    def outline(self, start: int, stop: int | None = None) -> tuple[list[str], int]:
-        """The tokens from `start` to the end of their bracket, and where that is. An inner bracket is ()."""
-        depth, texts, end = 0, [], start
-        for end in range(start, stop or len(self.tokens)):
-            text = self.tokens[end].text
-            depth += (text in BRACKETS) - (text in BRACKETS.values())
-            if depth < 0:
-                break
-            if depth == 0:
-                texts.append("()" if text in BRACKETS.values() else text)
-        return texts, end
+class _Parser(Cursor):
+    def __init__(self, text: str, definitions: Definitions, boolean: bool = False) -> None:
+        super().__init__(text, definitions, boolean)
+        self.definitions, self.boolean = definitions, boolean
+        self.in_bars = False  # would a bare | close an absolute value?
+        self.expanded = 0  # nodes that came from definitions
+        self.indices: dict[str, int] = {}  # of the sums written with a sign, and where each begins
 
     # Statements and sums
 
@@ -189,7 +133,7 @@ class _Parser:
         return node if proposition is None else self.sorted(node, proposition, 0)
 
     def check_names(self, node: Node) -> None:
-        _refuse_mixed_spellings([(self.text, self.tokens)], self.definitions)
+        check_spellings([(self.text, self.tokens)], self.definitions)
         for name in variables(node) if self.indices else ():
             if name in self.indices:
                 cause = f"{name} is also used outside the sum or product that begins"
@@ -274,6 +218,12 @@ class _Parser:
 
     # Products and powers
 
+    def at_factor(self) -> bool:
+        """Does another factor follow, with no sign before it?"""
+        kind, text, *_ = self.tokens[self.position]
+        starts = kind != "symbol" or (text in _STARTS_FACTOR and not (text == "|" and self.in_bars))
+        return starts and not self.boolean
+
     def product(self) -> Node:
         starts = [self.position]
         factors = [("*", self.factor())]
@@ -283,37 +233,10 @@ class _Parser:
                 op = self.take()
             else:
                 op = "*"
-                self.check_juxtaposition(factors[-1][0], starts)
+                check_juxtaposition(self, factors[-1][0], starts)
             starts.append(self.position)
             factors.append((op, self.numeric_factor()))
         return joined(factors)
-
-    def check_juxtaposition(self, op: str, starts: list[int]) -> None:
-        """Refuse a product without a sign that has another reading. The earlier factors begin at `starts`."""
-        here, last = self.position, self.position - 1
-        before, after = self.tokens[last], self.tokens[here]
-        after_numeral = before.kind == "number" and all(
-            t.text in "+-" for t in self.tokens[starts[-1] : last]
-        )
-        if op == "/":
-            self.fail(here, "a/bc is ambiguous", "write a/(b*c) or (a/b)*c")
-        for position in (last, here):
-            if self.tokens[position].kind == "word" and self.tokens[position].text not in self.definitions:
-                cause = f"{self.tokens[position].text} beside another factor is ambiguous"
-                self.fail(position, cause, "put * between all factors")
-        if after.kind == "number":
-            touching = before.kind == "name" and before.end == after.start and starts[-1] == last
-            if after_numeral or self.peek(1) != "^" or (touching and self.peek(2).isdecimal()):
-                self.fail(
-                    here, "a numeral after a factor is ambiguous", "write * before it, or _ for a subscript"
-                )
-        if after_numeral and after.text == r"\frac":
-            inside = [self.peek(i) for i in range(1, 7) if self.peek(i) not in ("{", "}")]
-            braced = self.peek(1) == "{" and self.peek(3) == self.peek(6) == "}"
-            if "".join(inside if braced else self.peek(1)).isdecimal():
-                self.fail(here, "this could be a mixed number", r"write \cdot or + before the fraction")
-        if after.text == "|" and any(self.tokens[start].text == "|" for start in starts[-3:-1]):
-            self.fail(here, "the bars pair up in two ways", r"write abs(...), or \left| and \right|")
 
     def numeric_factor(self) -> Node:
         start = self.position
@@ -384,7 +307,7 @@ class _Parser:
             return self.defined(text, start)
         if kind != "symbol":
             if self.peek() == "(" and not self.boolean:
-                self.check_not_a_call(text, start)
+                check_not_a_call(self, text, start)
             return self.symbol(text)
         if text in FUNCTIONS:
             return self.call(text, start)
@@ -413,17 +336,6 @@ class _Parser:
             self.fail(position, f"the numeral has more than {MAX_DIGITS:,} digits", "write it as a power")
         return Number(Fraction(Decimal(text)))
 
-    def check_not_a_call(self, name: str, start: int) -> None:
-        """m(1 - p) and m(a/b)^d are products. H(p) and erf(x + 1) are probably functions."""
-        if name in _ASYMPTOTIC:
-            self.fail(start, f"{name}(...) hides a constant", "give it a name and find it with `colt least`")
-        inside, end = self.outline(self.position + 1)
-        raised = self.peek(end + 1 - self.position) == "^" and len(inside) > 1
-        special = name in _USUALLY_FUNCTIONS or self.spelling(start) in ("gamma", "beta", "psi")
-        if is_word(name) or special or "," in inside or not (raised or {"+", "-"} & set(inside[1:])):
-            fix = f"write {name}*(...) for a product; the functions are {', '.join(FUNCTIONS)}"
-            self.fail(start, f"{name} is not a known function", fix)
-
     def group(self) -> Node:
         """What stands between a pair of brackets."""
         opening, outer = self.take(), self.in_bars
@@ -443,7 +355,7 @@ class _Parser:
         node = self.group()
         outline = self.outline(start + 1)[0]
         infix = isinstance(node, Apply) and node.op in ("+", "-", "*", "/", "neg")
-        if infix and not _is_one_factor(outline) and r"\over" not in outline:
+        if infix and not is_one_factor(outline) and r"\over" not in outline:
             self.fail(start, "braces do not show in print", "use ( and ), or leave them out")
         return node
 
@@ -565,7 +477,7 @@ class _Parser:
         checked_size(body)
         separable = op == "sum" and self.tokens[start - 1].text not in ("/", *FUNCTIONS)
         if not separable and isinstance(body, Apply) and body.op in ("*", "/"):
-            whole = _is_one_factor(self.outline(first, self.position)[0])
+            whole = is_one_factor(self.outline(first, self.position)[0])
             if not whole and index not in variables(body.args[1]):
                 self.fail(start, f"the end of this {op} is unclear", "put its body in brackets")
         self.indices[index] = start
@@ -582,7 +494,3 @@ class _Parser:
 
 def _conjunction(links: list[Apply]) -> Node:
     return links[0] if len(links) == 1 else apply("and" if links else "true", *links)
-
-
-def _is_one_factor(outline: list[str]) -> bool:
-    return len(outline) == 1 or (outline[0] == r"\frac" and len(outline) <= 3)

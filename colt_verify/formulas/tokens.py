@@ -79,6 +79,7 @@ _ADVICE = {
         r"\dots \ldots \cdots …": "write a sum or a product with its limits",
         r"\forall ∀": "leave it out, since a claim is about all values that the assumptions allow",
         r"\pm \mp ±": "state the two cases apart",
+        r"\text \mbox": "leave out the words, and give conditions as assumptions",
         r"\begin": "write cases as if(condition, a, b)",
         r"\\": "a command begins with one backslash",
         "=> =<": "write >=, <= or implies",
@@ -111,7 +112,8 @@ _COMMAND = re.compile(r"\\([A-Za-z]+)")
 _UPRIGHT = re.compile(
     r"\\(?:math(?:rm|it|sf)|operatorname|(text(?:rm|it|sf)?))\s*(?:\{\s*([A-Za-z][A-Za-z0-9]*)\s*\}|\s([A-Za-z]))"
 )
-_SET = re.compile(r"\\math(?:cal|scr|bb|frak)\s*(?:\{\s*([A-Z])\s*\}|\s([A-Z]))|\{\\cal\s+([A-Z])\}")
+_SET = re.compile(r"\\math(?:cal|scr|bb|frak)\s*(?:\{\s*([A-Z])\s*\}|\s([A-Z]))|\{\\(?:math)?cal\s+([A-Z])\}")
+_GLUED = re.compile("(ln|log|lg|exp|sqrt)([0-9]+)")
 _ACCENT = re.compile(rf"\\(?:wide)?(hat|bar|tilde|overline){_END}\s*(\{{)?\s*")
 _STAR = re.compile(rf"\^(?:\*|\\(?:star|ast){_END}|\{{\s*(?:\*|\\star|\\ast)\s*\}})")
 _PRIME = re.compile(rf"['′’]|\^(?:\\prime{_END}|\{{\s*\\prime\s*\}})")
@@ -274,6 +276,8 @@ class _Scanner:
         if stem in _SYMBOLS:
             self.emit(start, _SYMBOLS[stem])
             return True
+        if glued := _GLUED.fullmatch(stem):
+            self.fail(start, f"{stem} would be a variable", f"write {glued[1]}({glued[2]})")
         parts = [stem, *self.decorations()]
         if accent:
             if accent[2] and not self.take(_CLOSE):

@@ -30,7 +30,11 @@ def listing(kind: str, *files: FilePath) -> dict[str, str]:
         return {claim.id: claim.statement for claim in _claims(files)}
     if files:
         raise InputError(f"files hold claims, not {kind}: write `colt list claims FILE`")
-    return {name: item.summary for name, item in registered(kind).items()}
+    if kind == "classes":
+        from colt_verify.concepts.classes import CLASSES
+
+        return {name: entry.summary for name, entry in CLASSES.items()}
+    return {name: entry.summary for name, entry in registered(kind).items()}
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A report as one page that works offline."""
 
+import re
 from base64 import b64encode
 from collections.abc import Callable
 from functools import partial
@@ -28,6 +29,7 @@ try:
 except ImportError:
     raise InputError(_NEEDS_EXTRA) from None
 
+_PARTS = re.compile(r"; (?![^()]{0,200}\))")  # of a scope
 PICTURE_SECONDS = 30
 MEANINGS = {
     Verdict.PROVED: "True for every value of every parameter.",
@@ -83,6 +85,7 @@ def html_report(report: Report, title: str = "Machine-checked claims") -> str:
         anchors={outcome.claim.id: f"claim-{i}" for i, outcome in enumerate(report, 1)},
         pictures=_pictures([outcome.claim for outcome in report if outcome.claim.picture]),
         reading=_reading,
+        parts=_PARTS.split,
         theorems={name: text for name, text in THEOREMS.items() if name in trusted},
         meanings=MEANINGS,
         colors=COLORS,
@@ -99,12 +102,11 @@ def _by_topic(report: Report) -> dict[str, list[Outcome]]:
 
 
 def _reading(claim: Claim) -> str:
-    """The bound that was checked, if the claim words it otherwise."""
+    """The bound that was checked, if the claim is one."""
     try:
-        text = typeset(claim.check.statement) if isinstance(claim.check, Bound) else ""
+        return typeset(claim.check.statement) if isinstance(claim.check, Bound) else ""
     except InputError:  # the claim's result says so
         return ""
-    return "" if text == claim.statement else text
 
 
 def _pictures(claims: list[Claim]) -> dict[str, str | Stopped]:

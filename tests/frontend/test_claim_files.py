@@ -75,6 +75,7 @@ def test_shared_assumptions_reach_a_claim_through_one_another(tmp_path):
         ("toml", '[define]\na = "b + 1"\nb = "2"', "before its first use"),
         ("toml", '[define]\na = "a + 1"', "cannot use itself"),
         ("toml", "assume = 'eps > 0'\n[claims.a]\nclaim = '\\epsilon > 0'", "two variables"),
+        ("toml", "[define]\nr = '1/eps'\n[claims.a]\nclaim = '\\epsilon r > 0'", "two variables"),
         ("toml", "a = " + "[" * 5000, "nested too deeply"),
         ("jsonl", '\n{"claim": "x > 0"', "line 2: not valid JSON"),
         ("jsonl", '["x > 0"]', "one JSON object on each line"),

@@ -28,7 +28,7 @@ log(x) + lg(x) + log10(x) + log_2(x) + log_10(x) ⟶ ln(x) + log2(x) + ln(x)/ln(
 ln(x)^2 ⟶ (ln(x))^2
 S*N*E*I*gamma*beta*lambda ⟶ S*N*E*I*gamma*beta*lambda
 2m + 2eps + 3(x + 1)(x - 1) ⟶ 2*m + 2*eps + 3*(x + 1)*(x - 1)
-H(1 - eps)^m ⟶ H*(1 - eps)^m
+H(1 - eps)^m + h(1 - h) ⟶ H*(1 - eps)^m + h*(1 - h)
 \sum_{i=0}^d \binom{m}{i} ⟶ sum(binomial(m, i), i, 0, d)
 \sum\limits^{n}_{t=1} \frac1t - \ln n ⟶ sum(1/t, t, 1, n) - ln(n)
 \sum_{0 \le i \le d} {m \choose i} p^i ⟶ sum(binomial(m, i)*p^i, i, 0, d)
@@ -36,7 +36,7 @@ H(1 - eps)^m ⟶ H*(1 - eps)^m
 \prod_{i=1}^{n} \left(1 - \frac{1}{i}\right) ⟶ prod(1 - 1/i, i, 1, n)
 \left(\frac{em}{d}\right)^d ⟶ (e*m/d)^d
 |\mathcal{H}|(1-\epsilon)^m ⟶ H*(1 - epsilon)^m
-\ln\left|\mathcal H\right| + \ln \lvert{\cal C}\rvert ⟶ ln(H) + ln(C)
+\ln\left|\mathcal H\right| + \ln \lvert{\cal C}\rvert - |{\mathcal F}| ⟶ ln(H) + ln(C) - F
 \frac{2}{\varepsilon}\ln\frac{2}{\delta} ⟶ 2/epsilon*ln(2/delta)
 d \ln m + 1 ⟶ d*ln(m) + 1
 m(1-\epsilon) ⟶ m*(1 - epsilon)
@@ -97,6 +97,8 @@ x^{2}^{3} ⟶ ^{3}
 e^2x ⟶ x
 e^-2 m ⟶ m
 H(p) ⟶ H
+H(1/2 - g) ⟶ H
+1 + ln2 ⟶ ln2
 sin(x + 1) ⟶ sin
 \sin x ⟶ \sin
 \Gamma(n + 1) ⟶ \Gamma
