@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import reduce
+from zlib import crc32
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,7 +11,7 @@ from colt_verify.errors import InputError
 from colt_verify.formulas.latex import latex
 from colt_verify.formulas.parser import parse_boolean, parse_claim, parse_term
 from colt_verify.formulas.printer import show
-from colt_verify.formulas.syntax import Variable, apply, number
+from colt_verify.formulas.syntax import Variable, apply, children, number
 from colt_verify.strategies import OPERATIONS, comparisons, expressions, formulas
 
 NAMES = ("x", "H", "f", "epsilon", "gap", "x1", "p_min", "eta_t_hat", "w_star", "gamma", "y_1_2_prime")
@@ -34,9 +35,23 @@ def test_a_boolean_formula_reads_back(node):
 
 @settings(max_examples=200)
 @given(expressions(names=NAMES, operations=[op for op in OPERATIONS if op != "if"]))
-def test_latex_reads_back(node):
-    text = latex(node)
-    assert latex(parse_term(f"${text}$")) == text
+def test_latex_reads_back_with_the_same_value(node):
+    assert fingerprint(parse_term(f"${latex(node)}$")) == fingerprint(node)
+
+
+def fingerprint(node):
+    """The value modulo a prime, with an arbitrary function for all that is not arithmetic."""
+    prime, args = 2**61 - 1, [fingerprint(child) for child in children(node)]
+    match getattr(node, "op", None), args:
+        case None, []:
+            return crc32(repr(node).encode())
+        case "neg", [x]:
+            return -x % prime
+        case "/", [x, y]:
+            return x * pow(y, prime - 2, prime) % prime
+        case "+" | "-" | "*" as op, [x, y]:
+            return {"+": x + y, "-": x - y, "*": x * y}[op] % prime
+    return crc32(repr((node.op, args)).encode())
 
 
 def test_latex_is_as_papers_print_it():
