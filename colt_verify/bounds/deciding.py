@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count, islice
+from random import Random
 from typing import Any
 
 from flint import ctx as arb_context
 
 from colt_verify.bounds.proving import Prover
-from colt_verify.bounds.refuting import Hunt, Values, model_points, simple_points
+from colt_verify.bounds.refuting import Values, failing_points, model_points, simple_points
 from colt_verify.bounds.sampling import guide
 from colt_verify.checker.bound import goals, sentence, verdict_at
 from colt_verify.checker.bound.expressions import Unsupported
@@ -24,7 +25,7 @@ from colt_verify.formulas.statement import Statement
 from colt_verify.formulas.syntax import number
 from colt_verify.verdicts import Verdict
 
-LONGEST_SUMS = (30, 100, 1000, 10_000, 100_000)  # by round
+LONGEST_SUMS = (30, 300, 3000, 60_000, 60_000)  # by round
 UNDEFINED_ROUNDS = 3  # of looking for a counterexample, which would win, once a term is seen to be undefined
 
 
@@ -64,12 +65,12 @@ class _Search:
             self.try_points(simple_points(self.statement, 20_000))
             return
         self.satisfiable |= any(map(guide, contradiction))
-        hunts = [Hunt(obligation.sequent) for obligation in needed]
+        sequents = [obligation.sequent for obligation in needed]
         for round_ in count():
             self.deadline.check()
-            open_hunts = [hunt for hunt in hunts if not self.prover.proved(hunt.s)]
-            for hunt in open_hunts:
-                if self.try_points(self.candidates(hunt, round_, len(open_hunts))):
+            unproved = [s for s in sequents if not self.prover.proved(s)]
+            for s in unproved:
+                if self.try_points(self.candidates(s, round_, len(unproved))):
                     return
             turn = self.deadline.within(0.4 * 2**round_)
             if Verdict.UNDEFINED in self.points:
@@ -82,21 +83,21 @@ class _Search:
                     self.proofs[Verdict.VACUOUS] = proofs
                     return
                 for s in contradiction:
-                    self.try_points(self.candidates(Hunt(s), round_ + 1, len(contradiction)))
+                    self.try_points(self.candidates(s, round_ + 1, len(contradiction)))
                 turn = self.deadline.within(0.4 * 2**round_)
-            if (proofs := self.prove([hunt.s for hunt in hunts], turn)) is not None:
+            if (proofs := self.prove(sequents, turn)) is not None:
                 self.proofs[Verdict.PROVED] = proofs
                 if self.satisfiable:
                     return
-            elif round_ > 4 and any(self.prover.exhausted(hunt.s) for hunt in hunts):
+            elif round_ > 4 and any(map(self.prover.exhausted, sequents)):
                 return
 
-    def candidates(self, hunt: Hunt, round_: int, rivals: int) -> Iterator[Values]:
+    def candidates(self, s: Sequent, round_: int, rivals: int) -> Iterator[Values]:
         tries = 70 * 4 ** min(round_, 3) // rivals + 10
         with suppress(Unsupported):
-            yield from islice(hunt.points(tries, LONGEST_SUMS[min(round_, 4)], self.deadline), 6)
+            yield from islice(failing_points(s, Random(round_), tries, LONGEST_SUMS[min(round_, 4)], self.deadline), 6)
         if round_ == 1:
-            yield from model_points(hunt.s, self.deadline.within(0.3))
+            yield from model_points(s, self.deadline.within(0.3))
 
     def try_points(self, points: Iterable[Values]) -> bool:
         """Has a counterexample been found?"""

@@ -85,6 +85,8 @@ def _reason(s: Sequent, step: Step, write: Writer) -> str:
             return f"Subtract {term('times')} times the fact {fact()}"
         case "logarithms":
             return "Take logarithms of both sides"
+        case "exponentials":
+            return "Take exponentials of both sides"
         case "squares":
             return "Square both sides"
         case "lemma":
@@ -101,7 +103,8 @@ def _reason(s: Sequent, step: Step, write: Writer) -> str:
         case "peel":
             return f"Set the {'first' if step['side'] == 'lower' else 'last'} term apart"
         case "telescope":
-            return f"Compare each term with the increment in {x} of {term('term')}, and telescope"
+            which = f"each term after the first {step['skip']}" if step["skip"] else "each term"
+            return f"Compare {which} with the increment in {x} of {term('term')}, and telescope"
         case "termwise":
             return f"Compare term by term: {term('term')} is nonnegative"
         case "intervals":

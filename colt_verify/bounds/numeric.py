@@ -47,11 +47,11 @@ class Point:
         first, last = _integer(self(low)), _integer(self(high))
         if first is None or last is None or last - first > (self.longest_sum if a.free else 20_000):
             return NAN
-        result = arb(int(a.op == "prod"))
-        for i in range(first, last + 1):
+        partial = _partial_results(a.op, body, first) if body.free == index.free else [arb(int(a.op == "prod"))]
+        for i in range(first + len(partial) - 1, last + 1):
             term = Point({**self.values, index.atoms[0]: arb(i)}, self.longest_sum)(body)
-            result = result + term if a.op == "sum" else result * term
-        return result
+            partial.append(partial[-1] + term if a.op == "sum" else partial[-1] * term)
+        return partial[max(0, last + 1 - first)]
 
     def sign(self, u: Expr) -> int:
         """The sign if it is certain, and otherwise no sign at all."""
@@ -66,6 +66,12 @@ class Point:
 
     def violates(self, fact: Fact) -> bool:
         return bool(self.sign(fact.term) & ~fact.signs)
+
+
+@lru_cache(maxsize=32)
+def _partial_results(op: str, body: Expr, first: int) -> list[Ball]:
+    """All points share the partial sums of a term without parameters."""
+    return [arb(int(op == "prod"))]
 
 
 def ball(q: Rational) -> Ball:

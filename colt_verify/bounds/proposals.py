@@ -1,42 +1,48 @@
-"""Closed forms that SymPy proposes. They are guesses: the rule that uses one proves what it needs of it."""
+"""Guessing antiderivatives and antidifferences. The rule that uses a guess proves what it needs of it."""
 
 from collections.abc import Callable
-from typing import Any
 
-import sympy
-from sympy.concrete.gosper import gosper_term
-
+from colt_verify.checker.bound.calculus import derivative
 from colt_verify.checker.bound.context import Context
-from colt_verify.checker.bound.expressions import Expr, all_atoms, single
-from colt_verify.checker.bound.normal import translate
-from colt_verify.formulas.from_sympy import from_sympy
+from colt_verify.checker.bound.expressions import ONE, ZERO, Expr, all_atoms, collect, total, variable
+from colt_verify.checker.bound.factoring import factor, unfactored
+from colt_verify.checker.bound.normal import ln, power, substitute
 
-_FUNCTIONS = {"exp": sympy.exp, "ln": sympy.log, "factorial": sympy.factorial, "binomial": sympy.binomial, "pow": sympy.Pow, "base": lambda x: x}
-
-
-def antidifference(ctx: Context, term: Expr, i: str) -> Expr | None:
-    """F with F(i + 1) - F(i) = term, by Gosper's algorithm."""
-    return _proposal(ctx, term, i, lambda f, x: gosper_term(f, x) * f)
+MAX_PARTS = 7  # rounds of integration or summation by parts
 
 
 def antiderivative(ctx: Context, term: Expr, i: str) -> Expr | None:
-    return _proposal(ctx, term, i, lambda f, x: sympy.integrate(f, x, conds="none", manual=True))
+    return _inverse(ctx, lambda u: derivative(u, i), term, i, MAX_PARTS)
 
 
-def _proposal(ctx: Context, term: Expr, i: str, method: Callable[[Any, Any], Any]) -> Expr | None:
-    symbols: dict[Expr, Any] = {}
+def antidifference(ctx: Context, term: Expr, i: str) -> Expr | None:
+    """F with F(i + 1) - F(i) = term."""
+    return _inverse(ctx, lambda u: substitute(ctx, u, {i: variable(i) + 1}) - u, term, i, MAX_PARTS)
 
-    def converted(u: Expr) -> Any:
-        def atom(a: Any) -> Any:
-            if i in a.free and a != i:
-                return _FUNCTIONS[a.op](*map(converted, a.args))
-            return symbols.setdefault(single(a), sympy.Symbol(f"x{len(symbols)}", positive=True))
 
-        return sympy.Add(*(sympy.Mul(sympy.Rational(c), *(atom(a) ** sympy.Rational(q) for a, q in m)) for m, c in u.terms))
-
-    try:
-        f = converted(term)
-        index = next(symbol for u, symbol in symbols.items() if u.atom == i)
-        return translate(ctx, from_sympy(method(f, index)), {symbol.name: u for u, symbol in symbols.items()})
-    except Exception:  # SymPy says "cannot" with many kinds of exception
-        return None
+def _inverse(ctx: Context, operator: Callable[[Expr], Expr], f: Expr, i: str, depth: int) -> Expr | None:
+    """Try the term times a simple factor; if its image is a multiple of the term plus lower terms, go on."""
+    if not f or not depth:
+        return None if f else ZERO
+    groups = collect(f, lambda a: i in a.free)
+    m = max(groups, key=lambda m: sum(q for a, q in m if a.op in ("variable", "ln")))
+    lead = Expr([(m, 1)])
+    inner = [a.args[0] for a in all_atoms(f) if a.op in ("base", "ln") and i in a.free]
+    linear = list(dict.fromkeys([*inner, variable(i)]))
+    multipliers = [ONE, *linear, *(v * ln(ctx, v) for v in linear)]
+    for term in (f, lead):
+        for v in multipliers:
+            guess = unfactored(*factor(term * v))
+            ratio = unfactored(*factor(operator(guess) * power(ctx, term, -1)))
+            if ratio and i not in ratio.free:
+                part = guess * power(ctx, ratio, -1) * (ONE if term is f else groups[m])
+                rest = ZERO if term is f else _inverse(ctx, operator, f - lead * groups[m], i, depth - 1)
+                return None if rest is None else part + rest
+    for v in multipliers[: 1 + len(linear)]:
+        image = operator(lead * v)
+        if c := collect(image, lambda a: i in a.free).get(m):
+            share = groups[m] * power(ctx, c, -1)
+            left = total(Expr([(k, 1)]) * unfactored(*factor(u)) for k, u in collect(f - image * share, lambda a: i in a.free).items())
+            rest = _inverse(ctx, operator, left, i, depth - 1)
+            return None if rest is None else lead * v * share + rest
+    return None

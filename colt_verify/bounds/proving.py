@@ -10,7 +10,9 @@ from dataclasses import dataclass, field
 
 from colt_verify.bounds.goal import Goal, Move
 from colt_verify.bounds.moves import moves
-from colt_verify.checker.bound.expressions import all_atoms
+from colt_verify.bounds.moves.leaves import Hopeless
+from colt_verify.checker.bound.expressions import all_atoms, collect
+from colt_verify.checker.bound.polynomial import ALGEBRAIC
 from colt_verify.checker.bound.rules import Step
 from colt_verify.checker.bound.sequents import Sequent
 from colt_verify.deadline import Deadline
@@ -18,14 +20,17 @@ from colt_verify.deadline import Deadline
 MAX_DEPTH = 45
 STEP_COST = 1.0
 DRAW_COST = 2.5
+RANK_COST = 1.0  # a move that is drawn late stays dearer
 
-_WEIGHTS = {"variable": 1.0, "ln": 0.8, "exp": 0.8, "base": 0.3, "sum": 3.0, "prod": 3.0}
+_WEIGHTS = {"variable": 1.0, "ln": 0.8, "exp": 0.1, "base": 0.3, "sum": 5.0, "prod": 5.0}
 
 
 def difficulty(s: Sequent) -> float:
     f = s.goal.term
     weight = sum(_WEIGHTS.get(a.op, 1.5) for a in all_atoms(f) if a.free)
-    return 1 + weight + len(f.text) / 250 + len(s.ctx.facts) / 5
+    exponentials = len(collect(f, lambda a: a.op == "exp" and a.free).keys() - {()})
+    size = 1 + weight + exponentials + len(f.text) / 400 + len(s.ctx.facts) / 5
+    return size / 2 if all(a.op in ALGEBRAIC or not a.free for a in all_atoms(f)) else size
 
 
 @dataclass
@@ -36,6 +41,7 @@ class _Entry:
     difficulty: float
     drawn: list[Move | None] = field(default_factory=list)
     proof: Step | None = None
+    hopeless: bool = False
 
 
 @dataclass
@@ -44,7 +50,19 @@ class _Node:
     ancestors: frozenset[Sequent]
     cost: float
     draws: int = 0
-    options: list[tuple[Move, list["_Node"]]] = field(default_factory=list)
+    options: list["_Option"] = field(default_factory=list)
+
+
+@dataclass
+class _Option:
+    move: Move
+    rank: int
+    children: list[_Node]
+
+    @property
+    def cost(self) -> float:
+        costs = [child.cost for child in self.children]
+        return STEP_COST + RANK_COST * self.rank + 0.7 * max(costs, default=0) + 0.3 * sum(costs)
 
 
 class Prover:
@@ -75,18 +93,18 @@ class Prover:
         return _Node(entry, ancestors | {s}, 0 if entry.proof else entry.difficulty)
 
     def _advance(self, node: _Node) -> None:
-        if node.entry.proof is None:
-            best = min((children for _, children in node.options), key=_cost, default=None)
-            if best is None or self._draw_cost(node) < _cost(best):
+        if node.entry.proof is None and not node.entry.hopeless:
+            best = min(node.options, key=lambda option: option.cost, default=None)
+            if best is None or self._draw_cost(node) < best.cost:
                 self._draw(node)
             else:
-                self._advance(max(best, key=lambda child: child.cost))
-        for move, children in node.options:
-            proofs = [child.entry.proof for child in children if child.entry.proof]
-            if node.entry.proof is None and len(proofs) == len(children):
-                node.entry.proof = move.proof(proofs)
-        costs = [self._draw_cost(node), *(_cost(children) for _, children in node.options)]
-        node.cost = 0 if node.entry.proof else min(costs)
+                self._advance(max(best.children, key=lambda child: child.cost))
+        for option in node.options:
+            proofs = [child.entry.proof for child in option.children if child.entry.proof]
+            if node.entry.proof is None and len(proofs) == len(option.children):
+                node.entry.proof = option.move.proof(proofs)
+        costs = [self._draw_cost(node), *(option.cost for option in node.options)]
+        node.cost = 0 if node.entry.proof else math.inf if node.entry.hopeless else min(costs)
 
     def _draw_cost(self, node: _Node) -> float:
         entry = node.entry
@@ -101,13 +119,11 @@ class Prover:
                 entry.drawn.append(next(entry.source))
             except StopIteration:
                 entry.source = None
+            except Hopeless:
+                entry.hopeless = True
         if node.draws < len(entry.drawn):
             move = entry.drawn[node.draws]
             node.draws += 1
             if move and node.ancestors.isdisjoint(move.premises):
-                node.options.append((move, [self._node(s, node.ancestors) for s in move.premises]))
-
-
-def _cost(children: list[_Node]) -> float:
-    costs = [child.cost for child in children]
-    return STEP_COST + 0.7 * max(costs, default=0) + 0.3 * sum(costs)
+                children = [self._node(s, node.ancestors) for s in move.premises]
+                node.options.append(_Option(move, len(node.options), children))

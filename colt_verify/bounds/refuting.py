@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import islice, product
+from itertools import chain, islice, product
 from random import Random
 
 from flint import arb
@@ -14,8 +14,11 @@ from colt_verify.bounds.numeric import Ball, Point, ball
 from colt_verify.bounds.readable import formula
 from colt_verify.bounds.sampling import Gene, Sampler, random_gene, sampler
 from colt_verify.checker.bound import polynomial
+from colt_verify.checker.bound.calculus import derivative
+from colt_verify.checker.bound.factoring import factor
+from colt_verify.checker.bound.ranges import range_of, solve
 from colt_verify.checker.bound.context import Fact
-from colt_verify.checker.bound.expressions import Expr, Unsupported
+from colt_verify.checker.bound.expressions import Expr, Unsupported, variable
 from colt_verify.checker.bound.intervals import NONZERO, NULL, POSITIVE
 from colt_verify.checker.bound.normal import ln
 from colt_verify.checker.bound.sequents import FALSE, Sequent, sequent
@@ -57,44 +60,60 @@ def model_points(s: Sequent, deadline: Deadline) -> Iterator[Values]:
             yield {x: number(found.get(t, 0) ** root) for x, (t, root) in unknowns.items()}
 
 
+def failing_points(s: Sequent, rng: Random, tries: int, longest_sum: int, deadline: Deadline) -> Iterator[Values]:
+    """Points at which the sequent seems to fail."""
+    for target in chain([s], _slivers(s)):
+        if not target.ctx.impossible:
+            descent = Descent(sampler(target), target.goal, rng, longest_sum, deadline)
+            for genes, certain in descent.failures(tries if target is s else tries // 10, ties=8):
+                yield from descent.exact(genes, certain)
+
+
+def _slivers(s: Sequent) -> Iterator[Sequent]:
+    """Parts of the context that sampling would miss: where the goal fails, solved for a variable; where a
+    derivative vanishes; and the roots of an equation that needs the sign of its unknown.
+    """
+
+    def where(*facts: Fact, goal: Fact = s.goal) -> Sequent:
+        return sequent((*s.ctx.facts, *facts), goal, s.ctx.integers)
+
+    parts = [s] if s.goal.signs == NULL else [s, where(s.goal.negation, goal=FALSE)]
+    yield from parts[1:]
+    for x in sorted(s.free):
+        for part in parts:
+            if any(fact.signs == NULL for fact in range_of(part.ctx, x).unsolved):
+                for sign in (1, -1):
+                    yield where(*part.ctx.facts, Fact(variable(x) * sign, POSITIVE), goal=part.goal)
+        with suppress(Unsupported):
+            for p, e in factor(derivative(s.goal.term, x))[1] if x not in s.ctx.integers else ():
+                if e > 0 and s.ctx.signs(p) & NULL and (root := solve(s.ctx, Fact(p, NULL), x)):
+                    yield where(root.fact(variable(x)))
+
+
 @dataclass
-class Hunt:
-    """A search for points at which one sequent fails: random genes, then a local descent of the gap."""
+class Descent:
+    """Random genes, then a local descent of the gap between the sides of the goal."""
 
-    s: Sequent
-    rng: Random = field(default_factory=lambda: Random(1))
-
-    def points(self, tries: int, longest_sum: int, deadline: Deadline) -> Iterator[Values]:
-        s = self.s
-        goals = [sequent((*s.ctx.facts, s.goal.negation), FALSE, s.ctx.integers)] if s.goal.signs != NULL else []
-        for target, share in [(s, tries), *((goal, tries // 6) for goal in goals)]:
-            if not target.ctx.impossible:
-                source = sampler(target)
-                yield from _Descent(source, target.goal, self.rng, longest_sum, deadline).run(share if source.order else 1)
-
-
-@dataclass
-class _Descent:
     source: Sampler
     goal: Fact
     rng: Random
     longest_sum: int
     deadline: Deadline
 
-    def run(self, tries: int) -> Iterator[Values]:
-        tries = tries * 60 // (self.longest_sum + 30) + 1 if self.source.summed else tries
+    def failures(self, tries: int, ties: int = 0) -> Iterator[tuple[list[Gene], bool]]:
+        """Genes at which the goal certainly fails; and up to `ties` at which a strict one may be an equality."""
+        tries = tries * 60 // (self.longest_sum + 30) + 8 if self.source.summed else tries
         gauge = self.gauge()
         starts = []
-        ties = 0
-        for i in range(tries):
+        for i in range(tries if self.source.order else 1):
             genes = self.random_genes(SPREAD if i % 2 else 5)
             if (point := self.at(genes)) is None:
                 continue
             if point.violates(self.goal):
-                yield from self.exact(genes, certain=True)
-            elif not self.goal.signs & NULL and ties < 8 and not point.sign(self.goal.term):
-                ties += 1
-                yield from self.exact(genes, certain=False)
+                yield genes, True
+            elif ties and not self.goal.signs & NULL and point(self.goal.term).is_finite() and not point.sign(self.goal.term):
+                ties -= 1
+                yield genes, False
             starts.append((_gap(point, gauge), i, genes))
         if self.goal.signs in (NULL, NONZERO) or not self.goal.term.free:
             return
@@ -106,7 +125,7 @@ class _Descent:
                 if (point := self.at(moved)) is None:
                     continue
                 if point.violates(self.goal):
-                    yield from self.exact(moved, certain=True)
+                    yield moved, True
                     break
                 if (smaller := _gap(point, gauge)) <= gap:
                     gap, genes = smaller, moved

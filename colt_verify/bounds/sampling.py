@@ -67,7 +67,7 @@ class Sampler:
             lo_open = hi_open = False
         size = gene.size
         if x in self.summed and size > (most := math.log10(point.longest_sum) - 0.2):
-            size = most * (size % 1)
+            size = most * max(size % 1, size * 7 % 1)
         offset = arb(10.0**size)
         sign = 1 if gene.upward else -1
         if gene.anchor is not None or (lo is None and hi is None):
@@ -138,7 +138,7 @@ def _guide(source: Sampler) -> list[Point]:
     rng, points = Random(0), list[Point]()
     wanted = 1 if not source.order else GUIDE_POINTS * 2 // 3 if len(source.order) == 1 else GUIDE_POINTS
     for attempt in range(4 * wanted):
-        genes = [random_gene(rng, 4 if attempt % 3 else 14) for _ in source.order]
+        genes = [random_gene(rng, (4, 4, 4, 14, 4, 40)[attempt % 6]) for _ in source.order]
         if point := source.point(genes, GUIDE_SUM):
             points.append(point)
         if len(points) == wanted or (attempt > wanted and not points):

@@ -10,27 +10,33 @@ from colt_verify.checker.bound.intervals import NONZERO, NULL
 
 Tactic = Callable[[Goal], Iterator[Move | None]]
 
+# These lose nothing, so a goal that admits one needs no other move.
+_FORCED: list[Tactic] = [algebra.eliminate, sums.align, cases.signs_of_arguments]
+
 _INEQUALITY: list[Tactic] = [
     leaves.constant,
-    algebra.drop_factors,
-    leaves.algebraic,
-    sums.align,
     algebra.use_hypothesis,
-    cases.signs_of_arguments,
+    algebra.drop_factors,
+    cases.signs_of_factors,
     cases.floors,
+    algebra.round_up,
     algebra.forget,
     algebra.logarithms,
     sums.closed_forms,
+    sums.binomial_tails,
+    sums.series,
+    sums.integrals,
+    estimates.binomials,
     estimates.stirling,
     leaves.few_boxes,
     calculus.monotone,
     sums.induction,
     calculus.turning_points,
     calculus.concave,
+    algebra.exponentials,
+    leaves.doubt,
     cases.few_values,
     algebra.use_facts,
-    sums.binomial_tails,
-    sums.integrals,
     estimates.logarithms,
     estimates.exponentials,
     leaves.boxes,
@@ -40,33 +46,34 @@ _INEQUALITY: list[Tactic] = [
     cases.first_values,
     algebra.contrapose,
     leaves.tangents,
-    sums.peel,
     calculus.halves,
     leaves.long_runs,
 ]
 _EQUATION: list[Tactic] = [
-    leaves.algebraic,
-    sums.align,
     algebra.use_hypothesis,
-    cases.signs_of_arguments,
+    cases.signs_of_factors,
     cases.floors,
     sums.closed_forms,
+    sums.binomial_tails,
     sums.induction,
     algebra.use_facts,
     algebra.logarithms,
     algebra.both_ways,
     cases.few_values,
+    cases.first_values,
     leaves.long_runs,
 ]
-_INEQUATION: list[Tactic] = [algebra.one_way, leaves.algebraic, cases.signs_of_arguments, algebra.by_contradiction]
-_NO_POINTS: list[Tactic] = [leaves.algebraic, algebra.absurd, cases.floors, leaves.tangents, algebra.contrapose, leaves.boxes, leaves.long_runs]
+_INEQUATION: list[Tactic] = [algebra.one_way, algebra.by_contradiction, leaves.long_runs]
+_NO_POINTS: list[Tactic] = [algebra.absurd, cases.floors, leaves.tangents, algebra.contrapose, leaves.boxes, leaves.long_runs]
 
 
 def moves(goal: Goal) -> Iterator[Move | None]:
-    for move in algebra.eliminate(goal):
-        yield move
-        yield from leaves.algebraic(goal)
-        return
+    yield from leaves.algebraic(goal)
+    for tactic in _FORCED:
+        with suppress(Unsupported):
+            for move in tactic(goal):
+                yield move
+                return
     tactics = {NULL: _EQUATION, NONZERO: _INEQUATION}.get(goal.signs, _INEQUALITY)
     for tactic in tactics if goal.points else _NO_POINTS:
         with suppress(Unsupported):

@@ -10,6 +10,7 @@ from colt_verify.checker.bound.expressions import (
     ONE,
     Atom,
     Expr,
+    Rational,
     all_atoms,
     collect,
     monomial,
@@ -41,8 +42,9 @@ def eliminate(goal: Goal) -> Iterator[Move]:
         for x in sorted(fact.term.free) if fact.signs == NULL else ():
             if solved := solve(goal.ctx, fact, x):
                 loses_integer = x in goal.ctx.integers and not goal.ctx.is_integer(solved.value)
-                options.append((loses_integer, len(solved.value.text), i, x))
-    yield from goal.first(*([step("eliminate", which=i, variable=x)] for _, _, i, x in sorted(options)))
+                tangled = sum(x in a.free and (a, q) != (x, 1) for m, _ in fact.term.terms for a, q in m)
+                options.append(((loses_integer, tangled, len(solved.value.text)), i, x))
+    yield from goal.first(*([step("eliminate", which=i, variable=x)] for _, i, x in sorted(options)))
 
 
 def forget(goal: Goal) -> Iterator[Move]:
@@ -56,23 +58,24 @@ def forget(goal: Goal) -> Iterator[Move]:
 def drop_factors(goal: Goal) -> Iterator[Move]:
     """Divide by the factors whose sign is plain; or prove the signs of two factors apart."""
     c, factors = factor(goal.f)
-    plain, others = [], []
-    for p, e in factors:
+
+    def is_plain(p: Expr, e: Rational) -> bool:
         signs = goal.ctx.signs(raised(p, e))
-        if signs & NONZERO != NONZERO and not signs & NULL & ~goal.signs:
-            plain.append((p, e))
-        else:
-            others.append((p, e))
-    transcendental = any(a.op in ("ln", "exp") and a.free for a in goal.atoms)
-    if transcendental and len(unfactored(c, tuple(others)).text) > len(goal.f.text):
-        plain = [(p, e) for p, e in plain if e > 0]  # a common denominator would only tangle the terms
-        others = [pair for pair in factors if pair not in plain]
-    if len(others) > 1 and not plain:
-        plain = [(p, e) for p, e in others if e > 0 and goal.sign(raised(p, e))][:1]
-    times = unfactored(1, tuple(plain))
-    if times.free and (sign := goal.sign(times)) and len(plain) < len(factors):
-        rest = unfactored(c * sign, tuple(pair for pair in factors if pair not in plain))
-        yield from goal.attempt(step("scale", times=times * sign, term=rest))
+        return signs & NONZERO != NONZERO and not signs & NULL & ~goal.signs
+
+    def without(dropped: list[tuple[Expr, Rational]]) -> Expr:
+        return unfactored(c, tuple(pair for pair in factors if pair not in dropped))
+
+    plain = [pair for pair in factors if is_plain(*pair)]
+    if len(plain) + 1 < len(factors) and not plain:
+        plain = [(p, e) for p, e in factors if e > 0 and goal.sign(raised(p, e))][:1]
+    choices = [plain]
+    if any(a.op in ("ln", "exp") and a.free for a in goal.atoms):  # a common denominator may tangle the terms
+        choices = [[], plain, [(p, e) for p, e in plain if e > 0]]
+    dropped = min(choices, key=lambda choice: len(without(choice).text))
+    times = unfactored(1, tuple(dropped))
+    if times.free and len(dropped) < len(factors) and (sign := goal.sign(times)):
+        yield from goal.attempt(step("scale", times=times * sign, term=without(dropped) * sign))
 
 
 def logarithms(goal: Goal) -> Iterator[Move]:
@@ -84,7 +87,10 @@ def logarithms(goal: Goal) -> Iterator[Move]:
     groups = [Expr([(m, 1)]) * c for m, c in collect(goal.f, multiplicative).items()]
     if len(groups) < 2:
         roots = any(q.denominator > 3 or abs(q) > 8 for m, _ in goal.f.terms for a, q in m if a.free)
+        roots = roots and not any(a.op == "ln" and a.free for a in goal.atoms)
         groups = [Expr([term]) for term in goal.f.terms] if roots and len(goal.f.terms) == 2 else []
+    if any(a.op == "sum" for a in goal.f.atoms):
+        return
     signs = [goal.sign(group) for group in groups]
     if len(groups) < 2 or (signs.count(1) != 1 and signs.count(-1) != 1) or (0 in signs and len(groups) > 2):
         return
@@ -94,6 +100,24 @@ def logarithms(goal: Goal) -> Iterator[Move]:
             yield from goal.attempt(about("split", Fact(side, POSITIVE)))
             return
     yield from goal.attempt(step("logarithms", term=left))
+
+
+def exponentials(goal: Goal) -> Iterator[Move]:
+    """Where the logarithms have small constant coefficients, and nothing else is left or one holds an exp."""
+    groups = collect(goal.f, lambda a: a.op == "ln" and a.free)
+    rest = groups.pop((), Expr())
+    if groups and all(len(m) == 1 and m[0][1] == 1 for m in groups):
+        unit = min(groups.values(), key=lambda c: max(abs(k) for _, k in c.terms))
+        ratios = [quotient(goal, c, unit).rational for c in groups.values()]
+        nested = any(b.op in ("exp", "ln") and b.free for m in groups for b in m[0][0].args[0].atoms)
+        if all(r is not None and abs(r.numerator) + r.denominator < 14 for r in ratios) and (nested or not quotient(goal, rest, unit).free) and (sign := goal.sign(unit)):
+            g = total(Expr([(m, 1)]) * quotient(goal, c, unit) for m, c in {**groups, (): rest}.items()) * sign
+            k, g = primitive(g)
+            g = g * (1 if k > 0 else -1)
+            left = Expr(term for term in g.terms if term[1] > 0)
+            scaling = [step("scale", times=unit * (sign * abs(k)), term=g)] * (g != goal.f)
+            if max(abs(c) for m, c in g.terms if m and m[0][0].op == "ln") < 30:
+                yield from goal.attempt(*scaling, step("exponentials", term=left))
 
 
 def squares(goal: Goal) -> Iterator[Move]:
@@ -168,6 +192,12 @@ def contrapose(goal: Goal) -> Iterator[Move]:
     for i, fact in facts:
         if not goal.points or any(a.free and a.op != "variable" for a in fact.term.atoms):
             yield from goal.attempt(step("contrapose", which=i))
+
+
+def round_up(goal: Goal) -> Iterator[Move]:
+    """An integer above -1 is nonnegative."""
+    if goal.signs == NONNEGATIVE and goal.ctx.is_integer(goal.f) and any(not goal.ctx.is_integer(fact.term) for fact in goal.ctx.facts):
+        yield from goal.attempt(about("have", Fact(goal.f + 1, POSITIVE)))
 
 
 def absurd(goal: Goal) -> Iterator[Move]:

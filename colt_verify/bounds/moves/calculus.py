@@ -104,25 +104,18 @@ def concave(goal: Goal) -> Iterator[Move]:
 
 
 def turning_points(goal: Goal) -> Iterator[Move]:
-    """Split where a derivative vanishes, or where the goal is an equality."""
-    tried = set()
-    later = []
+    """Split where a derivative vanishes: first at a minimum, then where the goal is an equality."""
+    found: dict[Expr, tuple[int, int, Expr]] = {}
     for _, g, x, slope in views(goal):
-        if goal.sign(slope):
-            continue
-        for t in _special_values(goal, x, slope):
+        for t in [] if goal.sign(slope) else _special_values(goal, x, slope):
             gap = variable(x) - t
-            if primitive(gap)[1] in tried or goal.seen(gap) & NONZERO != NONZERO:
-                continue
-            if goal.sign(gap * slope) > 0:
-                tried.add(primitive(gap)[1])
-                yield from goal.attempt(about("split", Fact(gap, NONNEGATIVE)))
-            elif _vanishes_at(goal, slope, x, t):
-                later.append((not _vanishes_at(goal, g, x, t), gap))
-    for _, gap in sorted(later, key=lambda pair: pair[0])[:2]:
-        if primitive(gap)[1] not in tried:
-            tried.add(primitive(gap)[1])
-            yield from goal.attempt(about("split", Fact(gap, NONNEGATIVE)))
+            if goal.seen(gap) & NONZERO == NONZERO and _vanishes_at(goal, slope, x, t):
+                rank = 0 if goal.sign(gap * slope) > 0 else 1 if _vanishes_at(goal, g, x, t) else 2
+                entry = rank + (len(t.text) > 120), len(t.text), gap
+                key = primitive(gap)[1]
+                found[key] = min(found.get(key, entry), entry, key=lambda row: row[:2])
+    for *_, gap in sorted(found.values(), key=lambda row: row[:2])[:3]:
+        yield from goal.attempt(about("split", Fact(gap, NONNEGATIVE)))
 
 
 def _vanishes_at(goal: Goal, u: Expr, x: str, t: Expr) -> bool:

@@ -24,9 +24,18 @@ def _deep_atoms(*terms: Expr) -> Iterator[Atom]:
 
 
 def signs_of_arguments(goal: Goal) -> Iterator[Move]:
-    """Settle a sign that keeps an absolute value, a power, a binomial or a logarithm from simplifying."""
+    """Settle a sign that keeps an absolute value, a power or a binomial from simplifying."""
+    return _settle_first(goal, ("abs", "pow", "binomial"))
+
+
+def signs_of_factors(goal: Goal) -> Iterator[Move]:
+    """Settle a sign that keeps a logarithm or a root of a product from splitting."""
+    return _settle_first(goal, ("ln", "base"))
+
+
+def _settle_first(goal: Goal, ops: tuple[str, ...]) -> Iterator[Move]:
     for a in _deep_atoms(*goal.s.terms):
-        for fact in _wanted(goal, a):
+        for fact in _wanted(goal, a) if a.op in ops else ():
             known = goal.ctx.shows(fact) or goal.ctx.shows(fact.negation)
             if fact.term.free <= goal.s.free and not known:
                 yield from settle(goal, fact)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 
 from colt_verify.bounds.goal import Goal, Move, step
 from colt_verify.bounds.moves.algebra import quotient
@@ -13,7 +13,7 @@ from colt_verify.checker.bound.expressions import ONE, Expr, collect, single, to
 from colt_verify.checker.bound.factoring import primitive
 from colt_verify.checker.bound.intervals import NONNEGATIVE, NULL, POSITIVE
 from colt_verify.checker.bound.lemmas import LEMMAS, statement_of
-from colt_verify.checker.bound.normal import exp
+from colt_verify.checker.bound.normal import binomial, exp
 from colt_verify.checker.bound.rules import instance
 from colt_verify.formulas.syntax import conjuncts
 
@@ -58,7 +58,8 @@ def logarithms(goal: Goal) -> Iterator[Move]:
         x = a.args[0].atom
         if x and (slope := collect(goal.f, lambda b, x=x: x.free & b.free).get(((x, 1),))):  # type: ignore[misc]
             candidates += [(c, -quotient(goal, slope, c) * a.args[0] * share) for share in (1, Fraction(1, 2))]
-    for c, x in list(dict.fromkeys(candidates))[:12]:
+    modest = [(c, x) for c, x in candidates if len(x.text) < 600 and all(abs(q) < 5 for m, _ in x.terms for _, q in m)]
+    for c, x in list(dict.fromkeys(modest))[:12]:
         yield from _bound(goal, "ln", c, x)
 
 
@@ -66,6 +67,18 @@ def exponentials(goal: Goal) -> Iterator[Move]:
     for m, c in collect(goal.f, lambda a: a.op == "exp" and a.free).items():
         if m:
             yield from _bound(goal, "exp", c, total(a.args[0] * q for a, q in m))
+
+
+def binomials(goal: Goal) -> Iterator[Move]:
+    """A binomial coefficient is one term of the binomial theorem."""
+    for m, c in collect(goal.f, lambda a: a.op == "factorial").items():
+        above, below = ([a.args[0] for a, q in m for _ in range(int(q) * sign)] for sign in (1, -1))
+        for n, k in product(above, below):
+            if any((n - k - j).rational is not None for j in below):
+                times = -quotient(goal, Expr([(m, 1)]) * c, binomial(goal.ctx, n, k))
+                for t in (ONE, quotient(goal, k, n), quotient(goal, k, n - k), quotient(goal, ONE, n)) if goal.sign(times) > 0 else ():
+                    yield from use_lemma(goal, "one binomial term", times, n=n, k=k, t=t)
+                return
 
 
 def stirling(goal: Goal) -> Iterator[Move]:

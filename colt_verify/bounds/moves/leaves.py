@@ -1,8 +1,11 @@
 """Moves that close a goal: polynomial arithmetic and interval arithmetic. A costly failure yields None."""
 
 from collections.abc import Iterator
+from random import Random
 
 from colt_verify.bounds.goal import Goal, Move, step
+from colt_verify.bounds.refuting import Descent
+from colt_verify.bounds.sampling import GUIDE_SUM, sampler
 from colt_verify.checker.bound.expressions import all_atoms, single
 from colt_verify.checker.bound.intervals import NULL
 from colt_verify.checker.bound.polynomial import ALGEBRAIC
@@ -26,6 +29,17 @@ def algebraic(goal: Goal) -> Iterator[Move]:
 def tangents(goal: Goal) -> Iterator[Move | None]:
     yield from _arithmetic(goal, True, 0.2)
     yield None
+
+
+class Hopeless(Exception):
+    """The goal is false, though it held at the sample points."""
+
+
+def doubt(goal: Goal) -> Iterator[Move]:
+    """Before spending more on a goal, look harder for a point at which it fails."""
+    if next(Descent(sampler(goal.s), goal.s.goal, Random(2), GUIDE_SUM, goal.deadline).failures(100), None):
+        raise Hopeless
+    yield from ()
 
 
 def constant(goal: Goal) -> Iterator[Move]:

@@ -1,17 +1,22 @@
 """Moves for sums, products and whatever else grows by steps: closed forms, integrals and induction."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import permutations
 
 from colt_verify.bounds.goal import Goal, Move, about, step
 from colt_verify.bounds.moves.algebra import cancelled, quotient
 from colt_verify.bounds.moves.cases import settle
 from colt_verify.bounds.moves.estimates import use_lemma
+from colt_verify.bounds.numeric import Ball, Point
+from colt_verify.bounds.proposals import antiderivative, antidifference
+from colt_verify.checker.bound.rules import Step
 from colt_verify.checker.bound.context import Context, Fact
-from colt_verify.checker.bound.expressions import ONE, ZERO, Atom, Expr, all_atoms, collect, single, total, variable
+from colt_verify.checker.bound.expressions import ONE, ZERO, Atom, Expr, Unsupported, all_atoms, collect, single, total, variable
 from colt_verify.checker.bound.intervals import NONNEGATIVE, NULL, POSITIVE
-from colt_verify.checker.bound.normal import exp, fold, power, substitute, summand
+from colt_verify.checker.bound.normal import domain, exp, fold, power, substitute, summand
 from colt_verify.checker.bound.ranges import range_of
 
 _STEPWISE = ("sum", "prod", "factorial", "binomial", "pow")
@@ -43,6 +48,12 @@ def _peel(goal: Goal, a: Atom, side: str) -> Iterator[Move]:
 def align(goal: Goal) -> Iterator[Move]:
     """Two sums of one term, whose limits differ by a constant, become one."""
     folds = [a for a in all_atoms(*goal.s.terms) if a.op in ("sum", "prod")]
+    for a in folds:  # 0^i is 1 at one end of the range and 0 elsewhere
+        for b in a.args[1].atoms:
+            for side, end in (("lower", a.args[2]), ("upper", a.args[3])):
+                if b.op == "pow" and not b.args[0] and not substitute(goal.ctx, b.args[1], {a.args[0].atoms[0]: end}):
+                    yield from _peel(goal, a, side)
+                    return
     for a, b in permutations(folds, 2):
         if a.op == b.op and a.args[1] == b.args[1] and (a in goal.atoms or b in goal.atoms):
             for side, excess in (("upper", a.args[3] - b.args[3]), ("lower", b.args[2] - a.args[2])):
@@ -51,47 +62,32 @@ def align(goal: Goal) -> Iterator[Move]:
                     return
 
 
-def peel(goal: Goal) -> Iterator[Move]:
-    """An integral often needs the first term set apart."""
-    for a, _ in _sums(goal):
-        yield from _peel(goal, a, "lower")
 
 
-def _telescope(goal: Goal, a: Atom, c: Expr, i: str, antidifference: Expr, exact: bool) -> Iterator[Move]:
-    sign = 1 if exact else goal.sign(c)
-    relation = "==" if exact else ">=" if sign > 0 else "<="
-    if sign:
-        yield from goal.attempt(
-            step("telescope", which=goal.which(a), variable=i, term=antidifference, relation=relation, times=c * sign)
-        )
+def _telescoping(goal: Goal, a: Atom, c: Expr, i: str, antidifference: Expr, sign: int = 0, skip: int = 0) -> Step:
+    """`sign` is that of the sum's coefficient c, or 0 if the antidifference is exact."""
+    relation = {0: "==", 1: ">=", -1: "<="}[sign]
+    return step("telescope", which=goal.which(a), variable=i, term=antidifference, relation=relation, times=c * (sign or 1), skip=skip)
 
 
 def closed_forms(goal: Goal) -> Iterator[Move]:
     for a, c in _sums(goal):
         ctx, i, term = _term(goal, a)
-        for move in _known_sums(goal, a, c):
+        if _binomial_parts(goal, a):
+            moves = _known_sums(goal, a, c)
+        elif (proposal := antidifference(ctx, term, i)) is None:
+            continue
+        elif poles := [fact for _, fact in domain(ctx, proposal) if fact.term.free <= goal.s.free and not goal.plausible(*fact)]:
+            moves = settle(goal, poles[0])
+        elif not goal.plausible(*(ordered := Fact(a.args[3] + 1 - a.args[2], NONNEGATIVE))):
+            moves = settle(goal, ordered)
+        else:
+            moves = goal.attempt(_telescoping(goal, a, c, i, proposal))
+        for move in moves:
             yield move
             return
-        if any(b.op == "binomial" and i in b.args[1].free for b in term.atoms):
-            continue
-        ratio = quotient(goal, substitute(ctx, term, {i: variable(i) + 1}), term)
-        if i not in ratio.free:
-            if not goal.plausible(ratio - 1, ~NULL):
-                yield from settle(goal, Fact(ratio - 1, NULL))
-            else:
-                yield from _telescope(goal, a, c, i, term * power(ctx, ratio - 1, -1), exact=True)
-            return
-        if all(b.op in ("variable", "base") and q.denominator == 1 for m, _ in ratio.terms for b, q in m if i in b.free) and not _is_plain_power(term, i):
-            from colt_verify.bounds.proposals import antidifference
-
-            if (proposal := antidifference(ctx, term, i)) is not None:
-                yield from _telescope(goal, a, c, i, proposal, exact=True)
-                return
 
 
-def _is_plain_power(term: Expr, i: str) -> bool:
-    """A negative power of the index has no closed sum."""
-    return len(term.terms) == 1 and len(m := term.terms[0][0]) == 1 and m[0][1] < 0
 
 
 def _binomial_parts(goal: Goal, a: Atom) -> tuple[Expr, Expr, dict[str, int]] | None:
@@ -156,16 +152,14 @@ def binomial_tails(goal: Goal) -> Iterator[Move]:
                 yield from use_lemma(goal, name, -c, n=n, r=r, a=low, b=high, t=t)
 
 
-def integrals(goal: Goal) -> Iterator[Move]:
-    """Compare a sum with an integral, with a known series, or term by term."""
+def series(goal: Goal) -> Iterator[Move]:
+    """Compare a sum with a known series, or sums over one range term by term."""
     found = list(_sums(goal))
     for a, c in found:
         ctx, i, term = _term(goal, a)
         low, high = a.args[2:]
         sign = goal.sign(c)
-        if not sign:
-            continue
-        if term == power(ctx, variable(i), -2) and low == ONE:
+        if term == power(ctx, variable(i), -2) and low == ONE and sign:
             yield from use_lemma(goal, f"Basel, {'lower' if sign > 0 else 'upper'}", c * sign, n=high)
         if any(b.op == "factorial" for b in term.atoms) and not low and sign < 0:
             x = quotient(goal, substitute(ctx, term, {i: variable(i) + 1}) * (variable(i) + 1), term)
@@ -176,17 +170,61 @@ def integrals(goal: Goal) -> Iterator[Move]:
             rest = goal.f - total(single(b) * k for b, k in same)
             for share in (ZERO, quotient(goal, rest, high - low + 1)):
                 yield from goal.attempt(step("termwise", which=goal.which(a), variable=i, term=body + share, times=ONE))
-        if any(b.op in _STEPWISE for b in all_atoms(term)):
-            candidates = []
-        else:
-            from colt_verify.bounds.proposals import antiderivative
 
-            integral = antiderivative(ctx, term, i)
-            shifts = () if integral is None else (0, 1, Fraction(1, 2))
-            candidates = [substitute(ctx, integral or ZERO, {i: variable(i) - shift}) for shift in shifts]
-        candidates += [summand(goal.ctx, a, end) * variable(i) for end in (low, high)]
-        moves = [move for candidate in candidates for move in _telescope(goal, a, c, i, candidate, exact=False)]
-        yield from moves[:2] or _peel(goal, a, "lower")
+
+def integrals(goal: Goal) -> Iterator[Move]:
+    """Compare a sum with an integral, or with its largest term, perhaps after its first few terms."""
+    for a, c in _sums(goal):
+        if sign := goal.sign(c):
+            ctx, i, term = _term(goal, a)
+            low, high = a.args[2:]
+            for skip in (0, 1, 3, 10, 40) if low.rational is not None else (0, 1):
+                short = Fact(low + skip - 1 - high, POSITIVE)
+                before = [] if goal.plausible(*short.negation) else [about("split", short)]
+                plans = (
+                    [*before, _telescoping(goal, a, c, i, guess, sign, skip)]
+                    for guess in _comparisons(ctx, a, term, i, skip)
+                    if _looks_right(goal, a, c, i, guess, sign, skip)
+                )
+                if move := next((move for plan in plans for move in goal.attempt(*plan)), None):
+                    yield move
+                    break
+
+
+def _comparisons(ctx: Context, a: Atom, term: Expr, i: str, skip: int) -> Iterator[Expr]:
+    """Approximate antidifferences: the rectangle, midpoint and trapezoid rules; a constant bound on the terms;
+    and the geometric series with the first ratio.
+    """
+    at, start = variable(i), a.args[2] + skip
+    with suppress(Unsupported):
+        if (integral := _integral(ctx, term, i)) is not None:
+            yield from (substitute(ctx, integral, {i: at - shift}) for shift in (0, 1, Fraction(1, 2)))
+            yield integral - term * Fraction(1, 2)
+    with suppress(Unsupported):
+        yield from (summand(ctx, a, end) * at for end in (start, a.args[3]))
+        ratio = summand(ctx, a, start + 1) * power(ctx, summand(ctx, a, start), -1)
+        yield term * power(ctx, cancelled(ratio - 1), -1)
+
+
+_integral = lru_cache(maxsize=64)(antiderivative)
+
+
+def _looks_right(goal: Goal, a: Atom, c: Expr, i: str, guess: Expr, sign: int, skip: int) -> bool:
+    """Do the first terms, and the whole goal, compare the right way at a few sample points?"""
+    seen = False
+    for point in goal.points[:25]:
+
+        def at(u: Expr, k: Ball, point: Point = point) -> Ball:
+            return Point({**point.values, i: k, a.args[0].atoms[0]: k}, point.longest_sum)(u)
+
+        low, high, body = point(a.args[2]), point(a.args[3]), a.args[1]
+        if high >= low + skip:
+            gaps = [(at(body, k) - at(guess, k + 1) + at(guess, k)) * sign for k in (low + skip, high)]
+            estimate = sum(at(body, low + k) for k in range(skip)) + at(guess, high + 1) - at(guess, low + skip)
+            if any(not gap.is_finite() or gap < 0 for gap in gaps) or point(goal.f) + point(c) * (estimate - point.atom(a)) < 0:
+                return False
+            seen = True
+    return seen or skip > 10
 
 
 def induction(goal: Goal) -> Iterator[Move]:

@@ -1,5 +1,6 @@
 """Derivatives, and finite limits at 0 from above."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 from colt_verify.checker.bound.context import Context, Fact, context
@@ -51,7 +52,7 @@ def _slope(a: Atom, x: str) -> Expr:
 def limit(ctx: Context, f: Expr, u: str, tries: int = MAX_HOPITAL) -> Expr:
     """The limit of f as u decreases to 0. The context holds, and f is defined, for all small u > 0."""
     values, poles = [], []
-    for m, c in f.terms:
+    for m, c in total(product(_balanced(ctx, a, q, u) for a, q in m) * c for m, c in f.terms).terms:
         if (value := _limit_of_monomial(ctx, m, u)) is None:
             poles.append((m, c))
         else:
@@ -64,6 +65,20 @@ def limit(ctx: Context, f: Expr, u: str, tries: int = MAX_HOPITAL) -> Expr:
             raise Unsupported("no finite limit")
         values.append(limit(ctx, derivative(g, u) * raised(variable(u), 1 - k), u, tries - 1) * (1 / Fraction(k)))
     return total(values)
+
+
+def _balanced(ctx: Context, a: Atom, q: Rational, u: str) -> Expr:
+    """a^q, with an exponential that dominates the argument of a logarithm or a base taken out of it."""
+    groups = collect(a.args[0], lambda b: b.op == "exp" and u in b.free) if a.op in ("ln", "base") else {}
+    for m in sorted(groups) if len(groups) > 1 else ():
+        exponent = total(b.args[0] * r for b, r in m)
+        rest = a.args[0] * exp(ctx, -exponent)
+        with suppress(Unsupported):
+            limit(ctx, rest, u)
+            if a.op == "base":
+                return raised(rest, q) * exp(ctx, exponent * q)
+            return raised(function("ln", rest) + exponent, q)
+    return monomial([(a, q)])
 
 
 def _order(f: Expr, u: str) -> Rational:

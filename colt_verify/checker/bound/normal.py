@@ -122,8 +122,10 @@ def general_power(ctx: Context, b: Expr, y: Expr) -> Expr:
     if signs == POSITIVE:
         return exp(ctx, y * ln(ctx, b))
     if signs == NEGATIVE:  # so y is an integer
-        shift = rational_floor(y.offset)
-        return function("pow", -ONE, y - shift) * exp(ctx, y * ln(ctx, -b)) * (-1 if shift % 2 else 1)
+        odd = Expr((m, c % 2 if ctx.is_integer(Expr([(m, 1)])) else c) for m, c in y.terms)
+        shift = rational_floor(odd.offset)
+        sign = function("pow", -ONE, odd - shift) if odd - shift else ONE
+        return sign * exp(ctx, y * ln(ctx, -b)) * (-1 if shift % 2 else 1)
     if ctx.signs(y) == NULL:
         return ONE
     return ZERO if signs == NULL and not ctx.signs(y) & NULL else function("pow", b, y)

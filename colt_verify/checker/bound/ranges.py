@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from colt_verify.checker.bound.context import Context, Fact, mirror, product_signs, scaled
-from colt_verify.checker.bound.expressions import ZERO, Expr, collect, monomial, raised, variable
+from colt_verify.checker.bound.expressions import ZERO, Expr, collect, monomial, raised, total, variable
 from colt_verify.checker.bound.factoring import factor, unfactored
 from colt_verify.checker.bound.intervals import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
 from colt_verify.checker.bound.normal import exp, ln, power
@@ -30,6 +30,12 @@ def solve(ctx: Context, fact: Fact, x: str, depth: int = 6) -> Solved | None:
     if not depth or not groups:
         return None
     slope = ctx.signs(next(iter(groups.values())))
+    if len(groups) == 2 and slope in (POSITIVE, NEGATIVE) and all(len(m) == 1 and m[0][0].op == "ln" for m in groups):
+        a, b = groups.values()
+        if a == -b:  # the logarithm of a ratio
+            logs = total(Expr([(m, sign)]) for m, sign in zip(groups, (1, -1), strict=True))
+            ratio = exp(ctx, logs) - exp(ctx, -rest * power(ctx, a, -1))
+            return solve(ctx, Fact(ratio, product_signs(signs, slope)), x, depth - 1)
     if len(groups) > 1 or slope not in (POSITIVE, NEGATIVE):
         simpler = _without_signed_factors(ctx, fact, x)
         return simpler and solve(ctx, simpler, x, depth - 1)
@@ -91,6 +97,8 @@ def range_of(ctx: Context, x: str) -> Range:
             if solved is None:
                 unsolved.append(fact)
                 continue
+            if solved.signs in (POSITIVE, NEGATIVE) and x in ctx.integers and ctx.is_integer(solved.value):
+                solved = Solved(solved.value + (1 if solved.signs == POSITIVE else -1), solved.signs | NULL)
             lower += [Solved(solved.value, solved.signs | POSITIVE)] if not solved.signs & NEGATIVE else []
             upper += [Solved(solved.value, solved.signs | NEGATIVE)] if not solved.signs & POSITIVE else []
     signs = ctx.signs(variable(x))

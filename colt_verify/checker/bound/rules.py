@@ -13,11 +13,11 @@ from colt_verify.checker.bound import polynomial
 from colt_verify.checker.bound.bisection import covered
 from colt_verify.checker.bound.calculus import derivative, limit
 from colt_verify.checker.bound.context import RELATIONS, Context, Fact, mirror
-from colt_verify.checker.bound.expressions import ONE, Atom, Expr, Unsupported, all_atoms, raised, single, variable
+from colt_verify.checker.bound.expressions import ONE, Atom, Expr, Unsupported, all_atoms, raised, single, total, variable
 from colt_verify.checker.bound.factoring import is_zero
-from colt_verify.checker.bound.intervals import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
+from colt_verify.checker.bound.intervals import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE
 from colt_verify.checker.bound.lemmas import LEMMAS, statement_of
-from colt_verify.checker.bound.normal import Values, domain, floor, fold, ln, substitute, summand, translate
+from colt_verify.checker.bound.normal import Values, domain, exp, floor, fold, ln, substitute, summand, translate
 from colt_verify.checker.bound.ranges import Solved, range_of, solve
 from colt_verify.checker.bound.sequents import Sequent, sequent, tidied, within
 from colt_verify.checker.certificate import Invalid, require
@@ -26,6 +26,8 @@ from colt_verify.formulas.parser import parse_term
 from colt_verify.formulas.syntax import Apply, Node, Variable, apply, conjuncts
 
 Step = Mapping[str, Any]
+
+MAX_SKIPPED = 100
 
 _parsed = lru_cache(maxsize=1 << 12)(parse_term)
 
@@ -216,6 +218,13 @@ def logarithms(it: Inference) -> None:
 
 
 @rule
+def exponentials(it: Inference) -> None:
+    """Compare two sides by their exponentials."""
+    left = it.term("term")
+    it.prove(exp(it.ctx, left) - exp(it.ctx, left - it.f), it.signs)
+
+
+@rule
 def squares(it: Inference) -> None:
     """A >= B, if A >= 0 and A² >= B²."""
     it.inequality()
@@ -337,18 +346,22 @@ def peel(it: Inference) -> None:
 
 @rule
 def telescope(it: Inference) -> None:
-    """If each term compares with F(i + 1) - F(i), the sum compares with F(high + 1) - F(low)."""
+    """If each term from i = start on compares with F(i + 1) - F(i), their sum compares with
+    F(high + 1) - F(start). The `skip` terms before that are added as they are.
+    """
     a, i, signs = it.atom("sum"), it.variable(new=True), RELATIONS[it.step["relation"]]
-    low, high = a.args[2:]
-    require(signs in (NULL, NONNEGATIVE, mirror(NONNEGATIVE)), "the relation is ==, >= or <=")
-    it.prove(high + 1 - low, NONNEGATIVE)
-    knots, indices = _indices(it, i, low, high + 1), _indices(it, i, low, high)
+    skipped, high = [a.args[2] + k for k in range(it.step["skip"])[:MAX_SKIPPED]], a.args[3]
+    start = a.args[2] + len(skipped)
+    require(signs in (NULL, NONNEGATIVE, NONPOSITIVE), "the relation is ==, >= or <=")
+    it.prove(high + 1 - start, NONNEGATIVE)
+    knots, indices = _indices(it, i, start, high + 1), _indices(it, i, start, high)
     antidifference = translate(knots, _parsed(it.step["term"]))
     it.defined(knots, antidifference)
     difference = substitute(indices, antidifference, {i: variable(i) + 1}) - antidifference
     it.prove(summand(indices, a, variable(i)) - difference, signs, indices)
-    first, last = (substitute(it.ctx, antidifference, {i: at}) for at in (low, high + 1))
-    it.subtract(Fact(single(a) - last + first, signs).upright)
+    first, last = (substitute(it.ctx, antidifference, {i: at}) for at in (start, high + 1))
+    head = total(summand(it.ctx, a, at) for at in skipped)
+    it.subtract(Fact(single(a) - head - last + first, signs).upright)
 
 
 @rule
