@@ -9,8 +9,9 @@ from contextlib import suppress
 
 from colt_verify.checker.consistency.lists import terms_on
 from colt_verify.concepts.boolean import DecisionList, Term
-from colt_verify.concepts.samples import label_mask, ones, transpose
+from colt_verify.concepts.samples import digits, label_mask, ones, transpose
 from colt_verify.consistency.findings import SEARCH, Lower, Question
+from colt_verify.consistency.separation import separating_terms
 from colt_verify.deadline import Deadline, OutOfTime
 
 Rules = list[tuple[Term, bool]]
@@ -29,10 +30,14 @@ def least_width(question: Question) -> tuple[Lower, DecisionList]:
                 left = found[1]
             else:  # begin again, since wider rules make a shorter list
                 lower, rules, left = _stuck(question, list(ones(left)), k), [], (1 << len(sample)) - 1
-    while left & positive not in (0, left):  # stopped early: any rules will do
-        term, accepted = _pure_term(columns, positive, left)
-        rules.append((term, bool(accepted & positive)))
-        left ^= accepted
+    if left & positive not in (0, left):  # stopped early: any rules will do
+        rest = [
+            (x, label)
+            for (x, label), digit in zip(sample, digits(left, len(sample)), strict=True)
+            if digit == "1"
+        ]
+        positives, negatives = ([x for x, y in rest if y == label] for label in (True, False))
+        rules, left = rules + [(term, True) for term in separating_terms(positives, negatives)], 0
     return lower, DecisionList(tuple(rules), bool(left & positive))
 
 
@@ -52,21 +57,6 @@ def _next_rules(
         rules.append((term, bool(accepted & positive)))
         left &= ~accepted
     return rules, left
-
-
-def _pure_term(columns: Sequence[int], positive: int, rows: int) -> tuple[Term, int]:
-    """Narrows the rows to one class, by the smaller side of each split."""
-    plain = negated = 0
-    for j, column in enumerate(columns):
-        if rows & positive in (0, rows):
-            break
-        one = rows & column
-        if one and one != rows:
-            if 2 * one.bit_count() <= rows.bit_count():
-                plain, rows = plain | 1 << j, one
-            else:
-                negated, rows = negated | 1 << j, rows ^ one
-    return Term(plain, negated), rows
 
 
 def _stuck(question: Question, rows: list[int], k: int) -> Lower:

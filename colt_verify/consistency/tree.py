@@ -15,7 +15,6 @@ from colt_verify.concepts.boolean import Leaf, Split, Term, Tree, depth
 from colt_verify.consistency.findings import DEEPEST, SEARCH, Lower, Question
 from colt_verify.deadline import Deadline, OutOfTime
 
-
 ROOT = (0, 0)
 
 
@@ -109,7 +108,7 @@ class Search:
     def greedy(self, rows: Array, d: int) -> tuple[Tree, int]:
         """A good tree, and its errors."""
         errors = min(self.table.counts(rows))
-        if not errors or not d or not (order := self.promising(rows)):
+        if not errors or not d or self.deadline.passed or not (order := self.promising(rows)):
             return self.leaf(rows), errors
         (zero, e0), (one, e1) = (self.greedy(part, d - 1) for part in self.table.sides(rows, order[0]))
         return _split(order[0], zero, one), e0 + e1

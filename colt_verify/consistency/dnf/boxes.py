@@ -4,7 +4,7 @@ Of 2n bits, bit j is the literal x_(j+1) and bit n + j its negation. A point is 
 that are true at it, so the box of several points, the smallest term that accepts them, is their AND.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from colt_verify.concepts.samples import ones, transpose
 
@@ -24,6 +24,13 @@ class Examples:
         self._room = CACHED_BITS // (len(points) + 1000)
         self._cost = 1 + len(self._bytes) * (1 + len(points) // 2000) // 10
         self.work = 0  # in about microseconds
+
+    def box(self, members: Iterable[int]) -> int:
+        """The smallest term that accepts these points. Of none, it has every literal."""
+        term = (1 << len(self.true_at)) - 1
+        for p in members:
+            term &= self.literals[p]
+        return term
 
     def accepted(self, term: int) -> int:
         """The points that the term accepts. Looks up eight literals at a time."""

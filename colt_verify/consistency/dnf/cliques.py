@@ -17,7 +17,7 @@ def cliques(neighbors: Sequence[int], vertices: int) -> Iterator[tuple[list[int]
         candidates &= neighbors[best[-1]]
     yield best, 0
     clique: list[int] = []
-    stack = [(vertices, _colored(neighbors, vertices))]
+    stack = [(vertices, colored(neighbors, vertices))]
     while stack:
         candidates, order = stack.pop()
         del clique[len(stack) :]
@@ -27,13 +27,13 @@ def cliques(neighbors: Sequence[int], vertices: int) -> Iterator[tuple[list[int]
         stack.append((candidates ^ 1 << v, order))
         clique.append(v)
         if common := candidates & neighbors[v]:
-            stack.append((common, _colored(neighbors, common)))
+            stack.append((common, colored(neighbors, common)))
         elif len(clique) > len(best):
             best = clique.copy()
         yield best, 2 + common.bit_count() // 2
 
 
-def _colored(neighbors: Sequence[int], vertices: int) -> list[tuple[int, int]]:
+def colored(neighbors: Sequence[int], vertices: int) -> list[tuple[int, int]]:
     """The vertices with their colors from 1, in the order of the colors."""
     order, color = [], 0
     while vertices:

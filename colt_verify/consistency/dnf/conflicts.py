@@ -1,5 +1,6 @@
 """The conflict graph: two positives are in conflict if their box holds a negative, their blocker."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,7 @@ from colt_verify.checker.consistency.dnf import symmetric
 from colt_verify.checker.consistency.rows import agreeing
 from colt_verify.concepts.samples import ones, transpose
 from colt_verify.consistency.dnf.boxes import Examples
+from colt_verify.consistency.dnf.cliques import colored
 from colt_verify.deadline import Deadline
 
 MOST_VERTICES = 8192
@@ -24,17 +26,12 @@ class Conflicts:
     @cached_property
     def is_coloring(self) -> bool:
         """Do conflicts seem to be all that matters, as in the sample of a graph?"""
-        left = self.positives.all
-        for _ in range(3):
-            box, free = -1, left
-            while free:
-                p = next(ones(free))
-                box &= self.positives.literals[p]
-                free &= ~self.rivals[p] ^ 1 << p
-                left ^= 1 << p
-            if box >= 0 and self.negatives.accepted(box):
-                return False
-        return True
+        if len(self.rivals) > MOST_VERTICES:
+            return False
+        groups = defaultdict(list)
+        for p, color in colored(self.rivals, self.positives.all):
+            groups[color].append(p)
+        return not any(self.negatives.accepted(self.positives.box(group)) for group in groups.values())
 
 
 def conflict_graph(positives: list[int], negatives: Examples, n: int, deadline: Deadline) -> Conflicts:
@@ -69,15 +66,16 @@ def _blocked(
                 tries[p] |= rarest
     masks = [0] * len(tries)
     blockers: list[list[int]] = [[] for _ in tries]
-    patience = 20_000
+    patience, price = 20_000, 1 + (len(tries) + len(negatives.points)) // 3000
     for p, (point, left) in enumerate(zip(positives.points, tries, strict=True)):
         while left and patience > 0 and not deadline.passed:
             e = left.bit_length() - 1
             x = negatives.points[e]
+            left ^= 1 << e
             left ^= agreeing(negatives.columns, left, x, point ^ x)  # a box that holds one of these holds x
-            patience -= 1
+            patience -= price
             if new := agreeing(positives.columns, positives.all ^ masks[p], x, point ^ x):
                 masks[p] |= new
                 blockers[p].append(e)
-                patience += 30
+                patience += 20 + price
     return masks, blockers

@@ -3,11 +3,13 @@
 import math
 import random
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import count, islice
 
 from colt_verify.concepts.samples import ones
 from colt_verify.consistency.dnf.boxes import prime
 from colt_verify.consistency.dnf.conflicts import Conflicts
+from colt_verify.consistency.dnf.tabu_kernel import recolor
+from colt_verify.kernels import compiled
 
 Attempts = Iterator[tuple[list[int] | None, int]]  # now and then a cover; always the work done since
 
@@ -29,7 +31,7 @@ def bottom_up(graph: Conflicts) -> Attempts:
     while left:
         seed, before = next(ones(left)), graph.negatives.work
         cover.append(grow(graph, seed, _first(left & ~graph.rivals[seed], 2000)))
-        work = left.bit_count() // 4 + graph.negatives.work - before
+        work = min(left.bit_count(), 2000) // 4 + graph.negatives.work - before
         left &= ~graph.positives.accepted(cover[-1])
         yield None, work
     yield cover, 0
@@ -123,6 +125,28 @@ def local_search(graph: Conflicts, cover: list[int], rng: random.Random) -> Atte
         newest = grow(graph, seed, others)
         terms[newest] = positives.accepted(newest)
         yield None, 10 + len(others) + negatives.work - before
+
+
+def tabu_search(graph: Conflicts, k: int, rng: random.Random) -> Attempts:
+    """Colors the conflict graph with k colors. The groups are a cover if their boxes hold no negative."""
+    import numpy as np
+
+    dice, n = np.random.default_rng(rng.getrandbits(64)), len(graph.rivals)
+    degrees = [mask.bit_count() for mask in graph.rivals]
+    first = np.cumsum([0, *degrees])
+    neighbors = np.array([q for mask in graph.rivals for q in ones(mask)], np.int32)
+    for length in count(1):
+        color = dice.integers(k, size=n)
+        around, tabu = np.zeros((2, n, k), np.int64)
+        np.add.at(around, (np.repeat(np.arange(n), degrees), color[neighbors]), 1)
+        for step in range(0, length**2 * 100_000, 5000):
+            if compiled(recolor)(step, step + 5000, first, neighbors, color, around, tabu, dice):
+                boxes = [
+                    graph.positives.box(np.flatnonzero(color == c).tolist()) for c in set(color.tolist())
+                ]
+                yield None if any(map(graph.negatives.accepted, boxes)) else boxes, 10_000
+                break
+            yield None, 8 * n + 600 * k
 
 
 def _first(mask: int, count: int) -> Iterator[int]:

@@ -1,6 +1,6 @@
-"""Do k terms suffice? Colors the conflict graph by SAT, and adds the other constraints as models break them."""
+"""Do k terms suffice? SAT colors the conflict graph, and other constraints come in as models break them."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -8,8 +8,10 @@ from colt_verify.checker.consistency.dnf import Grouping
 from colt_verify.concepts.samples import ones
 from colt_verify.consistency.dnf.cliques import core
 from colt_verify.consistency.dnf.conflicts import Conflicts
-from colt_verify.deadline import Deadline
+from colt_verify.consistency.findings import Question
 from colt_verify.solvers import sat
+
+INTRUDERS = 3  # negatives that are added for each box that holds some
 
 
 @dataclass
@@ -18,90 +20,99 @@ class Subsample:
 
     positives: list[int] = field(default_factory=list)
     negatives: list[int] = field(default_factory=list)
-    proof: str = ""
+
+
+@dataclass(frozen=True)
+class Refutation:
+    told: Subsample
+    proof: str  # empty unless a certificate is wanted
 
 
 def decide(
-    graph: Conflicts, k: int, clique: list[int], told: Subsample, deadline: Deadline, *, certify: bool
-) -> Generator[int, None, list[int] | None]:
-    """Yields the work done, and returns a cover of at most k terms, or None if `told` has none.
+    graph: Conflicts, k: int, clique: list[int], start: Subsample, question: Question, *, once: bool = True
+) -> Generator[int, None, list[int] | Refutation]:
+    """Yields the work done, and returns a cover of at most k terms or a refutation.
 
-    `told` grows. It may begin with what another k needed.
+    A plain coloring usually takes a single formula. CaDiCaL then simplifies it freely, unless `once` is false.
     """
-    positives, negatives = graph.positives, graph.negatives
-    grouping = Grouping(len(positives.columns), k)
-    wanted = sum(1 << p for p in told.positives)
-    if not told.negatives and graph.is_coloring:
-        wanted |= core(graph.rivals, positives.all, k)
-    new_positives, new_negatives = _ordered(graph, clique, wanted), told.negatives
-    told.positives, told.negatives = [], []
-    position: dict[int, int] = {}
-    placed = linked = 0
-    with sat.Solver(proof=certify, growing=True) as solver:
+    wanted = sum(1 << p for p in start.positives)
+    if once := once and graph.is_coloring and not start.negatives:
+        wanted |= core(graph.rivals, graph.positives.all, k)
+    new = Subsample(_ordered(graph, clique, wanted), start.negatives)
+    with sat.Solver(proof=question.certify, growing=not once) as solver:
+        formula, grown = Formula(graph, k), False
         while True:
-            for p in new_positives:
-                clauses = grouping.place([position[q] for q in ones(graph.rivals[p] & placed)])
+            for clauses in formula.extend(new):
                 solver.add(clauses)
-                position[p], placed = len(position), placed | 1 << p
-                told.positives.append(p)
-                yield 10 + len(clauses)
-            for e in new_negatives:
-                solver.add(grouping.reject(negatives.points[e]))
-                told.negatives.append(e)
-                yield k * (1 + grouping.n // 4)
-            while told.negatives and linked < len(position):
-                solver.add(grouping.accept(linked, positives.points[told.positives[linked]]))
-                yield len(grouping.choices[linked]) * grouping.n
-                linked += 1
+                yield 10 + len(clauses) + sum(map(len, clauses)) // 8
             status = None
             while status is None:
-                before = solver.propagations + 100 * solver.conflicts
-                status = solver.advance(deadline)
-                yield (solver.propagations + 100 * solver.conflicts - before) // 8 + k * (
-                    grouping.n + len(position)
-                ) // 4
+                before = solver.propagations + 200 * solver.conflicts
+                status = solver.advance(question.deadline)
+                yield (solver.propagations + 200 * solver.conflicts - before) // 8 + formula.variables // 8
+            if not status and question.certify and once and grown:  # the proof may have gaps
+                return (yield from decide(graph, k, clique, formula.told, question, once=False))
             if not status:
-                told.proof = "\n".join(solver.proof()) if certify else ""
-                return None
-            model = solver.model()
-            groups: list[list[int]] = [[] for _ in range(k)]
-            for p, r in position.items():
-                groups[min(t for t in grouping.choices[r] if grouping.member(r, t) in model)].append(p)
-            boxes = [_box(graph, group) for group in groups]
-            intruders = (islice(ones(negatives.accepted(box)), NEG) for box in boxes if box >= 0)
-            new_negatives = sorted({e for some in intruders for e in some})
-            before = negatives.work
-            new_positives = [] if new_negatives else _extend(graph, groups, boxes, POS + len(position) // DIV)
-            if not new_negatives and not new_positives:
-                return [box for box in boxes if box >= 0]
-            yield negatives.work - before
+                return Refutation(formula.told, "\n".join(solver.proof()) if question.certify else "")
+            before = graph.negatives.work
+            boxes = [graph.positives.box(group) for group in formula.groups(solver.model())]
+            intruders = {e for box in boxes for e in islice(ones(graph.negatives.accepted(box)), INTRUDERS)}
+            misfits = [] if intruders else _widen(graph, boxes, 2 + len(formula.told.positives) // 16)
+            if not intruders and not misfits:
+                return [box for box in boxes if graph.positives.accepted(box)]
+            new, grown = Subsample(misfits, sorted(intruders)), True
+            yield graph.negatives.work - before
 
 
-NEG, POS, DIV = 3, 2, 16
+class Formula:
+    """The clauses of `Grouping` for a growing subsample. The terms' literals come in with the first negative."""
+
+    def __init__(self, graph: Conflicts, k: int) -> None:
+        self.graph, self.told = graph, Subsample()
+        self.grouping = Grouping(len(graph.positives.columns), k)
+        self._position: dict[int, int] = {}
+        self._placed = self._linked = 0
+
+    @property
+    def variables(self) -> int:
+        return self.grouping.member(len(self._position), 0)
+
+    def extend(self, new: Subsample) -> Iterator[list[list[int]]]:
+        graph, grouping, told = self.graph, self.grouping, self.told
+        for p in new.positives:
+            yield grouping.place([self._position[q] for q in ones(graph.rivals[p] & self._placed)])
+            self._position[p] = len(told.positives)
+            self._placed |= 1 << p
+            told.positives.append(p)
+        for e in new.negatives:
+            yield list(grouping.reject(graph.negatives.points[e]))
+            told.negatives.append(e)
+        while told.negatives and self._linked < len(told.positives):
+            yield list(grouping.accept(self._linked, graph.positives.points[told.positives[self._linked]]))
+            self._linked += 1
+
+    def groups(self, model: frozenset[int]) -> list[list[int]]:
+        grouping = self.grouping
+        groups: list[list[int]] = [[] for _ in range(grouping.k)]
+        for r, p in enumerate(self.told.positives):
+            groups[min(t for t in grouping.choices[r] if grouping.member(r, t) in model)].append(p)
+        return groups
 
 
-def _box(graph: Conflicts, group: list[int]) -> int:
-    """Of an empty group, -1: every literal."""
-    box = -1
-    for p in group:
-        box &= graph.positives.literals[p]
-    return box
-
-
-def _extend(graph: Conflicts, groups: list[list[int]], boxes: list[int], most: int) -> list[int]:
+def _widen(graph: Conflicts, boxes: list[int], most: int) -> list[int]:
     """Widens the boxes to take in the other positives. Gives the first few that fit in none."""
     positives = graph.positives
-    members = [sum(1 << p for p in group) for group in groups]
+    members = [positives.accepted(box) for box in boxes]
     left = positives.all
-    for box in boxes:
-        left &= ~positives.accepted(box) if box >= 0 else left
+    for accepted in members:
+        left &= ~accepted
     misfits: list[int] = []
     while left and len(misfits) < most:
         p = next(ones(left))
         left ^= 1 << p
         point = positives.literals[p]
         options = [t for t, group in enumerate(members) if not group & graph.rivals[p]]
-        for t in sorted(options, key=lambda t: (boxes[t] < 0, (boxes[t] & ~point).bit_count())):
+        for t in sorted(options, key=lambda t: (boxes[t] & ~point).bit_count()):
             if not graph.negatives.accepted(boxes[t] & point):
                 boxes[t] &= point
                 members[t] = positives.accepted(boxes[t])

@@ -4,32 +4,39 @@ Each method is a generator that yields the work it has done, in about microsecon
 had the least of its share goes next. Counting work instead of time makes runs repeatable.
 """
 
+import math
 import random
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from colt_verify.concepts.boolean import DNF, Term
-from colt_verify.concepts.samples import ones
 from colt_verify.consistency.dnf import covers
 from colt_verify.consistency.dnf.boxes import Examples, prime
 from colt_verify.consistency.dnf.cliques import cliques
 from colt_verify.consistency.dnf.conflicts import MOST_VERTICES, conflict_graph
-from colt_verify.consistency.dnf.refinement import Subsample, decide
+from colt_verify.consistency.dnf.refinement import Refutation, Subsample, decide
 from colt_verify.consistency.findings import Lower, Question
+from colt_verify.consistency.separation import separating_terms
 from colt_verify.deadline import OutOfTime
 from colt_verify.solvers import sat
+
+Work = Iterator[float]
+FEW = 100  # positives, for which a term each is a fair start
 
 
 def fewest_terms(question: Question, part: str = "term") -> tuple[Lower, DNF]:
     search = Search(question, part)
     with suppress(OutOfTime):
         search.run()
-    n, graph = question.sample.n, search.graph
-    cover = search.cover
-    if not question.deadline.passed or len(cover) * n < 100_000:
+    search.attempts.clear()  # frees their solvers
+    sample, graph, cover = question.sample, search.graph, search.cover
+    if not search.improved and len(cover) > FEW:
+        terms = separating_terms(graph.positives.points, graph.negatives.points)
+        cover = [term.plain | term.negated << sample.n for term in terms]
+    if len(cover) * sample.n * (1 + len(sample) // 2000) < 10**6:
         cover = covers.irredundant(graph, [prime(term, graph.negatives) for term in cover])
-    return search.lower, DNF(tuple(Term(term & (1 << n) - 1, term >> n) for term in cover))
+    return search.lower, DNF(tuple(Term(term & (1 << sample.n) - 1, term >> sample.n) for term in cover))
 
 
 class Search:
@@ -41,85 +48,110 @@ class Search:
         positives, negatives = (list(dict.fromkeys(x)) for x in (sample.positives, sample.negatives))
         self.rng.shuffle(negatives)
         self.graph = conflict_graph(positives, Examples(negatives, sample.n), sample.n, question.deadline)
-        self.cover = list(self.graph.positives.literals)
+        self.cover, self.improved = list(self.graph.positives.literals), False
         self.clique: list[int] = []
-        self.told = Subsample()
         self.lower = Lower()
+        self.told = Subsample()  # what the last refutation needed
+        self.attempts: dict[int, Work] = {}  # by the number of terms
 
     def run(self) -> None:
-        # Each method with its share of the work, and the work at which it begins.
+        # Each method with its share of the work, and the time at which it begins.
         methods = [
-            (self.find_cliques(), 1, 0),
-            (self.improve(covers.bottom_up(self.graph)), 8, 0),
-            (self.improve(covers.top_down(self.graph, self.rng)), 1, 300),
-            (self.swap_terms(), 2, 300),
-            (self.decide_from_below(), 4, 1000),
-            (self.decide_from_above(), 2, 20_000),
+            (self.tiring(self.find_cliques()), 1, 0),
+            (self.improve(covers.bottom_up(self.graph)), 4, 0),
+            (self.tiring(self.improve(covers.top_down(self.graph, self.rng))), 2, 200),
+            (self.tiring(self.swap_terms()), 2, 200),
+            (self.tiring(self.recolor(), 2_000_000), 4, 100_000),
+            (self.decide_from_below(), 4, 500),
+            (self.decide_from_above(), 2, 10_000),
         ]
         shares = {method: share for method, share, _ in methods}
-        clock: dict[Iterator[int], float] = {method: start for method, _, start in methods}
+        clock: dict[Work, float] = {method: start for method, _, start in methods}
         while not self.question.settled(self.lower.bound, len(self.cover)):
-            self.question.deadline.check()
             method = min(clock, key=clock.__getitem__)
             if (work := next(method, None)) is None:
                 del clock[method]
             else:
                 clock[method] += (1 + work) / shares[method]
+            self.question.deadline.check()
+
+    def tiring(self, heuristic: Work, patience: int = 20_000) -> Work:
+        """Charges a heuristic more, the longer it has not moved a bound."""
+        patience += len(self.question.sample) * self.question.sample.n // 10
+        idle, gap = 0.0, self.gap
+        for work in heuristic:
+            idle = idle + work if self.gap == gap else 0
+            yield work * math.sqrt(1 + idle / patience)
+            gap = self.gap
+
+    @property
+    def gap(self) -> float:
+        return len(self.cover) - self.lower.bound
 
     def offer(self, cover: list[int] | None) -> None:
         if cover is not None and len(cover) < len(self.cover):
-            self.cover = cover
+            self.cover, self.improved = cover, True
 
-    def improve(self, attempts: covers.Attempts) -> Iterator[int]:
+    def improve(self, attempts: covers.Attempts) -> Work:
         for cover, work in attempts:
             self.offer(cover)
             yield work
 
-    def swap_terms(self) -> Iterator[int]:
+    def swap_terms(self) -> Work:
         """Local search, begun again whenever another method finds a better cover."""
+        while not self.improved and len(self.cover) > FEW:
+            yield 100
         while True:
-            while len(self.cover) == len(self.graph.positives.points) > 100:
-                yield 1000
-            size = len(self.cover)
-            for cover, work in covers.local_search(self.graph, self.cover, self.rng):
-                self.offer(cover)
-                size = min(size, len(cover or self.cover)) if cover else size
+            mine = self.cover
+            for work in self.improve(covers.local_search(self.graph, mine, self.rng)):
+                mine = self.cover
                 yield work
-                if len(self.cover) < size:
+                if self.cover is not mine:
                     break
             yield 1
 
-    def find_cliques(self) -> Iterator[int]:
+    def recolor(self) -> Work:
+        """Begins late, because it needs the compiler."""
+        while self.graph.is_coloring and sum(map(int.bit_count, self.graph.rivals)) < 5_000_000:
+            size = len(self.cover)
+            k = size - 1 if self.question.size is None else self.question.size
+            for work in self.improve(covers.tabu_search(self.graph, k, self.rng)):
+                yield work
+                if len(self.cover) < size and self.question.size is None:
+                    break
+
+    def find_cliques(self) -> Work:
         vertices = self.graph.positives.all & (1 << MOST_VERTICES) - 1
         for clique, work in cliques(self.graph.rivals, vertices):
             if len(clique) > len(self.clique):
                 self.clique = clique
+                self.attempts.clear()  # a larger clique breaks more symmetry
                 if len(clique) >= self.lower.bound:
                     self.lower = self.clique_bound(clique)
             yield work
 
-    def decide_from_below(self) -> Iterator[int]:
+    def decide_from_below(self) -> Work:
         size = self.question.size
         while True:
-            yield from self.decide(int(self.lower.bound) if size is None else size)
+            yield self.advance(int(self.lower.bound) if size is None else size)
 
-    def decide_from_above(self) -> Iterator[int]:
-        while self.question.size is None and len(self.cover) - 1 > self.lower.bound:
-            yield from self.decide(len(self.cover) - 1)
+    def decide_from_above(self) -> Work:
+        while self.question.size is None:
+            yield self.advance(len(self.cover) - 1) if self.gap <= 3 + self.lower.bound / 2 else 1000
 
-    def decide(self, k: int) -> Iterator[int]:
-        """Gives up when k no longer matters, and when a larger clique would break more symmetry."""
-        clique, question = self.clique, self.question
-        told = Subsample(self.told.positives.copy(), self.told.negatives.copy())
-        attempt = decide(self.graph, k, clique, told, question.deadline, certify=question.certify)
-        while self.lower.bound <= k < len(self.cover) and clique is self.clique:
-            try:
-                yield next(attempt)
-            except StopIteration as end:
-                self.offer(end.value)
-                if end.value is None:
-                    self.told, self.lower = told, self.sat_bound(k, told)
-        yield 1
+    def advance(self, k: int) -> float:
+        if k not in self.attempts:
+            wanted = (self.lower.bound, len(self.cover) - 1)
+            self.attempts = {j: old for j, old in self.attempts.items() if j in wanted} | {k: self.decide(k)}
+        return next(self.attempts[k], 0)
+
+    def decide(self, k: int) -> Work:
+        yield k * self.question.sample.n  # the formula's variables
+        outcome = yield from decide(self.graph, k, self.clique, self.told, self.question)
+        if isinstance(outcome, Refutation):
+            self.told, self.lower = outcome.told, self.sat_bound(k, outcome)
+        else:
+            self.offer(outcome)
 
     def clique_bound(self, clique: list[int]) -> Lower:
         rows = [self.row[self.graph.positives.points[p]] for p in clique]
@@ -128,11 +160,13 @@ class Search:
             reason = f"{self.question.places(rows)} needs a {self.part}"
         return Lower(len(clique), reason, lambda: {"method": "clique", **self.conflicts_json(clique)})
 
-    def sat_bound(self, k: int, told: Subsample) -> Lower:
+    def sat_bound(self, k: int, refutation: Refutation) -> Lower:
+        told, proof = refutation.told, refutation.proof
+
         def evidence() -> dict[str, Any]:
             negatives = [self.row[self.graph.negatives.points[e]] for e in told.negatives]
             conflicts = self.conflicts_json(told.positives)
-            return {"method": "drat", "terms": k, **conflicts, "negatives": negatives, "proof": told.proof}
+            return {"method": "drat", "terms": k, **conflicts, "negatives": negatives, "proof": proof}
 
         return Lower(k + 1, f"CaDiCaL refuted {k} {self.part}{'s' * (k != 1)}", evidence, (sat.TRUST,))
 
