@@ -76,3 +76,11 @@ class Solver:
 def solve(clauses: Clauses, deadline: Deadline = NEVER) -> frozenset[int] | None:
     with Solver(clauses) as solver:
         return solver.solve(deadline)
+
+
+def conflicts_needed(clauses: Clauses, cap: int) -> int:
+    """A repeatable measure of hardness: the conflicts of one uninterrupted run, up to the cap."""
+    with Solver(clauses) as solver:
+        solver._solver.conf_budget(cap)
+        solver._solver.solve_limited()
+        return min(cap, solver.conflicts)
