@@ -1,41 +1,353 @@
 """The PAC model and its first learners."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import partial
 from itertools import combinations_with_replacement
+from math import comb
 
-from colt_verify.concepts.boolean import DNF, terms
+import z3
+from z3 import And, Exists, ForAll, Implies, Not, Or
+
+from colt_verify.concepts.boolean import CNF, Clause, Parity, Term, terms
 from colt_verify.concepts.samples import Hypothesis, Sample, consistent, ones
-from colt_verify.learners.elimination import eliminate_clauses
-from colt_verify.suite.checks import Case, Exhaustive
-from colt_verify.suite.claim import Claim
+from colt_verify.learners.curves import LearningCurve
+from colt_verify.learners.elimination import dual, eliminate, eliminate_clauses, eliminate_terms, survives
+from colt_verify.learners.failure import SampledTask, Task, uniform
+from colt_verify.learners.geometric import Interval, tightest_interval
+from colt_verify.learners.parity import solve_parity
+from colt_verify.solvers.smt import Expr
+from colt_verify.suite.bound_check import Bound
+from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Using
+from colt_verify.suite.claim import Check, Claim, Erratum
+from colt_verify.suite.learner_checks import FailureBound
+from colt_verify.suite.solver_checks import Implication, Valid
+from colt_verify.suite.vectors import INDEX, vectors
+
+from .boolean import BOOL, DE_MORGAN, DISTRIBUTIVE_LAW
+from .cube import Tables, everywhere, fits, k_cnfs, k_dnfs, labelings, sample_of, tables
+from .occam import RANGES, by_occam, enough
+
+INSTANCE, CANDIDATE = z3.DeclareSort("Instance"), z3.DeclareSort("Candidate")
+SMALL = {"eps": ["1/10", "1/3"], "delta": ["1/20", "1/2"]}
 
 
-def samples_of_two_term_dnfs(n: int) -> Iterator[Case]:
-    targets = map(DNF, combinations_with_replacement(terms(n), 2))
-    subsets = range(1 << (1 << n))
-    for sample in dict.fromkeys(
-        Sample.of(n, ((x, c(x)) for x in ones(seen))) for c in targets for seen in subsets
-    ):
-        yield {"sample": sample}
+def no_free_lunch(allowed: Callable[[int], bool] = lambda f: True) -> Check:
+    def cases(N: int) -> Iterator[Case]:
+        return ({"N": N, "m": m, "labels": labels} for m in range(N + 1) for labels in range(1 << m))
+
+    def holds(N: int, m: int, labels: int) -> bool:
+        left = [f for f in filter(allowed, range(1 << N)) if f % (1 << m) == labels]
+        balanced = [f for f in left if 2 * f.bit_count() == N]
+        to_come = N // 2 - labels.bit_count()
+        count = comb(N - m, to_come) if N % 2 == 0 and to_come >= 0 else 0
+        votes = ({sum(f >> x & 1 for f in functions) for x in range(m, N)} for functions in (left, balanced))
+        return len(left) == 2 ** (N - m) and len(balanced) == count and all(len(v) <= 1 for v in votes)
+
+    scope = "every labeling of the first m of up to {n} points"
+    return Exhaustive(cases, holds, sizes=range(1, 11), deep=[11, 12], scope=scope)
 
 
-def fits(learner: Callable[[Sample], Hypothesis]) -> Exhaustive:
-    return Exhaustive(
-        samples_of_two_term_dnfs,
-        lambda sample: consistent(learner(sample), sample),
-        sizes=range(1, 4),
-        scope="every sample of a 2-term DNF on up to {n} variables",
+def short_program(bits: int) -> Check:
+    return by_occam(Bound(f"(3/4)^300 < 2^(-120) and 2^{bits}*(3/4)^300 < 2^(-20)"))
+
+
+def interval_errs_in_strips() -> Implication:
+    (drawn,), (a, b, low, high, left, right, x) = vectors("drawn"), z3.Reals("a b low high left right x")
+    c, h = Interval(a, b), Interval(low, high)
+    tightest = [ForAll([INDEX], h(drawn)), Exists([INDEX], drawn == low), Exists([INDEX], drawn == high)]
+    both_hit = And(Exists([INDEX], drawn <= left), Exists([INDEX], drawn >= right))
+    return [ForAll([INDEX], c(drawn)), *tightest], And(
+        Implies(h(x), c(x)), Implies(And(both_hit, c(x), Not(h(x))), Or(x < left, x > right))
     )
+
+
+def interval(examples: str) -> Check:
+    exact = "(1-eps)^m + m*eps*(1-eps)^(m-1)"
+    upper = Using(
+        ["independence", "the union bound"],
+        "Take the shortest closed strip of mass at least ε/2 at each end of the target. Without their inner "
+        "ends the two weigh at most ε, and the sample misses each with probability at most (1 − ε/2)^m.",
+        AllOf(
+            Valid(
+                interval_errs_in_strips,
+                scope="the tightest interval errs only on positives in the two strips",
+            ),
+            Bound("2*(1-eps/2)^m <= delta", assume=[*RANGES, f"m >= {examples}"], integers="m"),
+        ),
+    )
+    tail = "sum(binomial(m, j)*eps^j*(1-eps)^(m-j), j, 0, 1)"
+    lower = Using(
+        ["exchangeability of spacings", "independence"],
+        "Without atoms the error is the first spacing plus the last, which is distributed as the first two. "
+        "Those exceed ε iff at most one example falls in the lowest ε of the mass.",
+        AllOf(
+            Bound(f"{tail} == {exact}", assume=["0 < eps < 1", "m >= 1"], integers="m"),
+            Bound(f"{exact} > 1/2", assume=["0 < eps < 1", "1 <= m <= 1/(2*eps)"], integers="m"),
+        ),
+    )
+    six_points = Task(Interval(0, 5), uniform(range(6)))
+    test = FailureBound(tightest_interval, lambda: six_points, examples, depends_on="set", values=SMALL)
+    return Corroborated(AllOf(upper, lower), test)
+
+
+def elimination_is_safe(keeps: Callable[[Expr, Expr], Expr] = survives) -> Implication:
+    """The candidates are literals or clauses, and the target is the AND of some of them."""
+    value, in_target = (
+        z3.Function("value", CANDIDATE, INSTANCE, BOOL),
+        z3.Function("in_target", CANDIDATE, BOOL),
+    )
+    z, x, (drawn,) = z3.Const("z", CANDIDATE), z3.Const("x", INSTANCE), vectors("drawn", INSTANCE)
+
+    def conjunction(members: Expr, x: Expr) -> Expr:
+        return ForAll([z], Implies(members, value(z, x)))
+
+    c = partial(conjunction, in_target(z))
+    h = partial(conjunction, kept := keeps(value(z, drawn), c(drawn)))
+    return [], And(
+        Implies(in_target(z), kept),
+        Implies(h(x), c(x)),
+        h(drawn) == c(drawn),
+        Implies(h(x) != c(x), Exists([z], And(kept, c(x), Not(value(z, x))))),
+        Implies(And(c(drawn), Not(value(z, drawn))), Not(kept)),
+    )
+
+
+def elimination(candidates: str, examples: str) -> Check:
+    return Using(
+        ["the union bound", "independence"],
+        "So the error is at most Σ p(z) over the kept z. It exceeds ε only if some z with p(z) > "
+        f"ε/({candidates}) is kept, and each of those is with probability at most (1 − ε/({candidates}))^m.",
+        AllOf(
+            Valid(
+                elimination_is_safe,
+                scope="elimination keeps the target's candidates, fits the sample, and errs only on "
+                "positives that falsify a kept candidate",
+            ),
+            Bound(
+                f"{candidates}*(1-eps/({candidates}))^m <= delta",
+                assume=[*RANGES, "n >= 1", f"m >= {examples}"],
+                integers="m,n",
+            ),
+        ),
+    )
+
+
+def conjunctions(n: int) -> Tables:
+    return tables(terms(n), n) | {0}
+
+
+def two_term_dnfs(n: int) -> Tables:
+    return frozenset(a | b for a, b in combinations_with_replacement(conjunctions(n), 2))
+
+
+def learns_conjunctions(examples: str) -> Check:
+    def rare_zeros(n: int, eps: str) -> Task:  # each variable is 0 on one point of mass just over ε
+        mass, top = Fraction(eps) * Fraction(101, 100), (1 << n) - 1
+        return Task(Term(), {top: 1 - n * mass} | {top ^ 1 << j: mass for j in range(n)}, n)
+
+    values = {"n": [1, 2, 4], "eps": ["1/10", "1/5"], "delta": ["1/20", "1/2"]}
+    return Corroborated(
+        elimination("2*n", examples),
+        AllOf(
+            FailureBound(eliminate, rare_zeros, examples, depends_on="set", values=values),
+            fits(eliminate, conjunctions, "a conjunction"),
+        ),
+    )
+
+
+K_CNF = AllOf(
+    elimination("n", "(n/eps)*(ln(n) + ln(1/delta))"),  # here n is the number of clauses
+    Using(
+        ["counting subsets", "the product rule", "induction"],
+        "A clause of j literals is j of the variables, each with a sign. There are 2n for k = 1, and the "
+        "2^(k+1)·C(n,k+1) longer ones keep the total within (2n)^(k+1).",
+        AllOf(
+            Bound("binomial(n, k) <= n^k/factorial(k)", assume=["n >= 1", "k >= 1"], integers="n,k"),
+            Bound(
+                "(2*n)^k + (2*n)^(k+1)/factorial(k+1) <= (2*n)^(k+1)",
+                assume=["n >= 1", "k >= 1"],
+                integers="k",
+            ),
+        ),
+    ),
+)
+
+
+def flipping_keeps_errors() -> Implication:
+    flip, x = z3.Function("flip", INSTANCE, INSTANCE), z3.Const("x", INSTANCE)
+    c, h = z3.Function("c", INSTANCE, BOOL), z3.Function("h", INSTANCE, BOOL)
+
+    def star(f: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
+        return lambda x: Not(f(flip(x)))
+
+    return [flip(flip(x)) == x], And(
+        Not(star(c)(x)) == c(flip(x)),  # a flipped example of c* is an example of c
+        (star(h)(x) != star(c)(x)) == (h(flip(x)) != c(flip(x))),
+        star(star(c))(x) == c(x),
+    )
+
+
+def duality(learner: Callable[[Sample], Hypothesis]) -> Check:
+    flipping = Valid(
+        flipping_keeps_errors,
+        scope="flipped examples of c* are examples of c, and h* errs at x iff h errs at ¬x",
+    )
+    return Corroborated(AllOf(flipping, DE_MORGAN, K_CNF), fits(learner, lambda n: k_dnfs(n, 1), "a 1-DNF"))
+
+
+def larger_class(included: Callable[[Expr, Expr], Expr]) -> Check:
+    def same_learner() -> Implication:
+        sample, h = z3.Const("sample", z3.DeclareSort("Sample")), z3.Const("h", z3.DeclareSort("Hypothesis"))
+        output = z3.Function("output", sample.sort(), h.sort())(sample)
+        small, large, good = (z3.Function(name, h.sort(), BOOL) for name in ("small", "large", "good"))
+        succeeds = [And(member(output), good(output)) for member in (small, large)]
+        return [ForAll([h], included(small(h), large(h)))], Implies(*succeeds)
+
+    def as_cnf(sample: Sample) -> CNF:
+        h = eliminate(sample)
+        return CNF(
+            (*(Clause(1 << j, 0) for j in ones(h.plain)), *(Clause(0, 1 << j) for j in ones(h.negated)))
+        )
+
+    return Corroborated(
+        Valid(same_learner, scope="on every sample on which a learner succeeds with H, it succeeds with H′"),
+        fits(as_cnf, conjunctions, "a conjunction, with CNFs as hypotheses,"),
+    )
+
+
+def parity(solve: Callable[[Sample], Parity | None]) -> Check:
+    def cases(n: int) -> Iterator[Case]:
+        possible = set(labelings(tables(map(Parity, range(1 << n)), n), n))
+        for seen, f in labelings(range(everywhere(n) + 1), n):
+            yield {"sample": sample_of(n, seen, f), "exists": (seen, f) in possible}
+
+    return AllOf(
+        Exhaustive(
+            cases,
+            lambda sample, exists: consistent(h, sample) if (h := solve(sample)) else not exists,
+            sizes=range(1, 4),
+            scope="elimination finds a consistent parity if there is one, for every sample on up to {n} "
+            "variables",
+        ),
+        enough("(n*ln(2) + ln(1/delta))/eps", "2^n", "n >= 1", integers="n"),
+    )
+
+
+def from_positives(sample: Sample) -> Parity | None:
+    return solve_parity(Sample.of(sample.n, ((x, True) for x in sample.positives)))
 
 
 CLAIMS = [
     Claim(
-        "pac.k-term-by-cnf",
-        "Clause elimination finds a $k$-CNF consistent with any sample of a $k$-term DNF.",
-        fits(partial(eliminate_clauses, k=2)),
-        source="CS228 Prop 4.1; Kearns",
+        "pac.no-free-lunch",
+        "Labels on $m$ of $N$ points leave $2^{N-m}$ functions. If half of all points are positive and $p$ "
+        r"positives were seen, they leave $\binom{N-m}{N/2-p}$. Either way all unseen points look alike.",
+        no_free_lunch(),
+        source="CS228 Ex 1.1",
         expected="checked",
-        near_miss=fits(partial(eliminate_clauses, k=1)),
+        near_miss=no_free_lunch(allowed=lambda f: f & f + 1 == 0),  # only thresholds
+    ),
+    Claim(
+        "pac.short-program.as-printed",
+        "$(3/4)^{300} = 2^{-120}$.",
+        Bound("(3/4)^300 == 2^(-120)"),
+        source="CS228 Thm 1.2 proof",
+        expected="false",
+        erratum=Erratum("slip", "pac.short-program"),
+    ),
+    Claim(
+        "pac.short-program",
+        "$(3/4)^{300} < 2^{-120}$. So among $2^{100}$ hypotheses, one with error at least $1/4$ fits 300 "
+        "examples with probability below $2^{-20}$.",
+        short_program(bits=100),
+        source="CS228 Thm 1.2, §1.3",
+        expected="proved",
+        near_miss=short_program(bits=105),
+    ),
+    Claim(
+        "pac.interval",
+        r"From $m \ge (2/\epsilon)\ln(2/\delta)$ positive examples, the tightest interval has no false "
+        r"positives and fails with probability at most $2(1-\epsilon/2)^m \le \delta$. Without atoms that "
+        r"probability is exactly $(1-\epsilon)^m + m\epsilon(1-\epsilon)^{m-1}$, so on the order of "
+        r"$1/\epsilon$ examples are needed.",
+        interval("(2/eps)*ln(2/delta)"),
+        source="CS228 Thm 2.2",
+        expected="proved",
+        near_miss=interval("(1/(2*eps))*ln(1/delta)"),
+        picture=LearningCurve(
+            tightest_interval,
+            SampledTask(lambda rng: (rng.random(), True), lambda h: 1 - (h.high - h.low)),
+            "(2/m)*ln(2/delta)",
+            sizes=[10, 15, 20, 30, 40, 60, 80, 120, 160],
+        ),
+    ),
+    Claim(
+        "pac.exp-inequality",
+        "$1 - x < e^{-x}$ for $x > 0$.",
+        Bound("1 - x < exp(-x)", assume=["x > 0"]),
+        source="CS228 §2.1",
+        expected="proved",
+        near_miss=Bound("1 - x < exp(-x)", assume=["x >= 0"]),
+    ),
+    Claim(
+        "pac.elimination",
+        "Elimination keeps every literal of the target and has no false positives. Its error is at most "
+        "the sum, over the kept literals $z$, of the mass $p(z)$ of the positives on which $z$ is false. "
+        r"So $(2n/\epsilon)(\ln 2n + \ln(1/\delta))$ examples suffice.",
+        learns_conjunctions("(2*n/eps)*(ln(2*n) + ln(1/delta))"),
+        source="CS228 Thm 2.4",
+        expected="proved",
+        near_miss=learns_conjunctions("ln(1/delta)/eps"),
+    ),
+    Claim(
+        "pac.k-cnf",
+        "For fixed $k$, elimination over the clauses of at most $k$ literals learns $k$-CNF. There are "
+        r"$\sum_{j=1}^{k} 2^j \binom{n}{j} \le (2n)^k$ of them, which is $8n^3$ for $k = 3$.",
+        Corroborated(K_CNF, fits(partial(eliminate_clauses, k=2), partial(k_cnfs, k=2), "a 2-CNF")),
+        source="CS228 §4.2",
+        expected="proved",
+        near_miss=Corroborated(K_CNF, fits(partial(eliminate_clauses, k=1), partial(k_cnfs, k=2), "a 2-CNF")),
+    ),
+    Claim(
+        "pac.duality",
+        "Flipping all input bits and labels turns a learner of $C$ by $H$ into a learner of their duals "
+        "with the same error. So $k$-DNF is learnable.",
+        duality(partial(eliminate_terms, k=1)),
+        source="CS228 §4.2",
+        expected="proved",
+        near_miss=duality(
+            lambda sample: dual(eliminate_clauses(sample, 1), sample.n)
+        ),  # the sample is not flipped
+    ),
+    Claim(
+        "pac.k-term-by-cnf",
+        "For fixed $k$, clause elimination finds a $k$-CNF consistent with any sample of a $k$-term DNF, "
+        "by testing polynomially many clauses on each example. So it learns $k$-term DNF.",
+        Corroborated(
+            AllOf(DISTRIBUTIVE_LAW, K_CNF), fits(partial(eliminate_clauses, k=2), two_term_dnfs, "2 terms")
+        ),
+        source="CS228 Prop 4.1; Kearns",
+        expected="proved",
+        near_miss=Corroborated(
+            AllOf(DISTRIBUTIVE_LAW, K_CNF), fits(partial(eliminate_clauses, k=1), two_term_dnfs, "2 terms")
+        ),
+    ),
+    Claim(
+        "pac.larger-class",
+        r"What is learnable by $H$ is learnable by any $H' \supseteq H$.",
+        larger_class(Implies),
+        source="CS228 Prop 4.2",
+        expected="proved",
+        near_miss=larger_class(lambda small, large: Implies(large, small)),
+    ),
+    Claim(
+        "pac.parity",
+        r"Gaussian elimination over GF(2) finds a consistent parity, so $(n\ln 2 + \ln(1/\delta))/\epsilon$ "
+        "examples suffice.",
+        parity(solve_parity),
+        source="CS228 §14.1",
+        expected="checked",
+        near_miss=parity(from_positives),
     ),
 ]

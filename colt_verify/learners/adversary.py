@@ -130,7 +130,7 @@ class _Node(NamedTuple):
 
 
 def attacks(game: Game, deadline: Deadline = NEVER) -> Iterator[Attack]:
-    """Shortest attacks with 0, 1, 2, ... mistakes, for as long as there are any. The search is breadth-first."""
+    """Shortest attacks with 0, 1, 2, ... mistakes, while there are any, by breadth-first search."""
     targets, points = list(game.targets), list(game.points)
     accepting = [point(label_of(c(x), "a target's value") for c in targets) for x in points]
     machine = _Machine(game.learner, points)
@@ -204,7 +204,7 @@ class _Machine:
         return self.number(successor(self.learner, state, self.points[j], label)), mistake
 
     def confirm(self) -> None:
-        """Repeat some steps: a learner that tosses coins, or remembers outside its state, answers otherwise."""
+        """Repeat some steps: a learner that tosses coins, or remembers outside its state, varies."""
         steps = list(self.steps.items())
         again = steps[:64] + steps[:: len(steps) // 64 + 1]
         if self.number(self.learner.start()) or any(self._run(*move) != step for move, step in again):
@@ -218,7 +218,7 @@ def _hidden_state(learner: OnlineLearner) -> InputError:
     )
 
 
-def _key(state: State) -> Hashable:
+def _key(state: State) -> Any:
     """States with equal keys act alike."""
     kind = type(state)
     if kind in (int, bool, str, Fraction, frozenset):

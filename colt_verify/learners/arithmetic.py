@@ -65,5 +65,5 @@ def least(v: Any) -> Any:
 def powers(exponents: Any, base: Any) -> Any:
     """base^e for each entry e: exact if the base is an integer or a fraction, and e an integer."""
     if isinstance(base, Rational) and exponents.dtype.kind != "f":
-        return Fraction(base) ** exponents.astype(object)
+        return np.power(np.array(Fraction(base), dtype=object), exponents.astype(object))
     return float(base) ** exponents.astype(float, copy=False)

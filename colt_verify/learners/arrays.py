@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from colt_verify.concepts.samples import Sample, variable_names
 from colt_verify.errors import InputError
 from colt_verify.learners.examples import label_of
 
@@ -62,13 +61,3 @@ def summable(table: Array, terms: int) -> Array:
         return table if table.dtype == object else table.astype(float, copy=False)
     largest = max(int(table.max(initial=0)), -int(table.min(initial=0)))
     return table.astype(np.int64 if terms * largest**2 < 2**63 else object, copy=False)
-
-
-def boolean_sample(X: Any, y: Any) -> Sample:
-    """A table of 0s and 1s with its labels, for the learners that take a `Sample`."""
-    table = bit_matrix(X)
-    points = (
-        int.from_bytes(row, "little") for row in map(bytes, np.packbits(table, axis=1, bitorder="little"))
-    )
-    names = tuple(map(str, X.columns)) if hasattr(X, "columns") else variable_names(table.shape[1])
-    return Sample(names, tuple(points), tuple(labels(y, len(table)).tolist()))

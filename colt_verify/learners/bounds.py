@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, Literal
 
+from colt_verify.checker.bound import vanishes
 from colt_verify.errors import InputError
 from colt_verify.formulas.evaluate import Undecided, Undefined, to_fraction, value
 from colt_verify.formulas.parser import parse_term
@@ -34,7 +35,7 @@ def _value(term: Node, bound: str, parameters: Mapping[str, Any]) -> Fraction:
     point = {name: number(Fraction(str(parameters[name]))) for name in variables(term)}
     at = ", ".join(f"{name} = {parameters[name]}" for name in point)
     try:
-        return to_fraction(value(term, point))
+        return to_fraction(value(term, point, vanishes))
     except Undefined as error:
         raise NoValue(f"{bound} has no value at {at}", error.term, Verdict.UNDEFINED) from None
     except Undecided:

@@ -1,4 +1,4 @@
-"""From a mistake bound M to PAC learning: return a hypothesis that lasts. Any learner is run conservatively."""
+"""From a mistake bound M to PAC learning: return a hypothesis that lasts. Learners run conservatively."""
 
 from collections.abc import Callable, Iterator
 from copy import deepcopy
@@ -54,7 +54,7 @@ class FirstSurvivor(_Conversion):
 
 
 class LongestSurvivor(_Conversion):
-    """The PAC learner that sees t = M + ⌈(M+1)·ln((M+1)/δ)/ε⌉ examples and keeps the longest-lived hypothesis."""
+    """The PAC learner that keeps the longest-lived hypothesis of M + ⌈(M+1)·ln((M+1)/δ)/ε⌉ examples."""
 
     def examples(self, eps: Number, delta: Number) -> int:
         return self.M + max(1, ceil((self.M + 1) * _trial_length(self.M + 1, eps, delta)))

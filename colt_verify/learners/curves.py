@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from fractions import Fraction
 from io import BytesIO
 from math import ceil
 from pathlib import Path
@@ -41,7 +40,7 @@ class LearningCurve:
     def points(self) -> list[CurvePoint]:
         points = []
         for m in self.sizes:
-            errors = sorted(map(Fraction, sampled_errors(self.learner, self.task, m, self.trials, self.seed)))
+            errors = sorted(sampled_errors(self.learner, self.task, m, self.trials, self.seed))
             quantile = errors[max(0, ceil((1 - probability(self.delta, "delta")) * self.trials) - 1)]
             bound = approximately(self.bound, {"m": m, "delta": self.delta})
             points.append(CurvePoint(m, sum(map(float, errors)) / self.trials, float(quantile), bound))

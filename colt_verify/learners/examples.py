@@ -1,11 +1,13 @@
 """Labeled examples as users bring them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
+from colt_verify.concepts.samples import Sample
 from colt_verify.errors import InputError
 
 Example = tuple[Any, bool]
+Data = Any  # (X, y), pairs (x, label), or a `Sample`
 Concept = Callable[[Any], bool]
 BatchLearner = Callable[[Any], Concept]  # from examples, as pairs (x, label), to a hypothesis
 
@@ -20,5 +22,31 @@ def label_of(value: Any, what: str = "a label") -> bool:
         raise InputError(f"{what} is {value!r}: use True and False, 1 and 0, or 1 and -1") from None
 
 
-def positives(examples: Iterable[tuple[Any, Any]]) -> list[Any]:
-    return [x for x, label in examples if label_of(label)]
+def pairs(data: Data) -> list[Example]:
+    if _is_table(data):
+        X, y = data
+        if len(X) != len(y):
+            raise InputError(f"there are {len(X)} examples and {len(y)} labels: give one label for each")
+        data = zip(X.to_numpy() if hasattr(X, "to_numpy") else X, y, strict=True)
+    try:
+        examples = [(x, label) for x, label in data]
+    except (TypeError, ValueError):
+        raise InputError("give the examples as (X, y), or as a list of pairs (x, label)") from None
+    return [(x, label_of(label)) for x, label in examples]
+
+
+def positives(data: Data) -> list[Any]:
+    return [x for x, label in pairs(data) if label]
+
+
+def as_sample(data: Data) -> Sample:
+    """Examples whose points are rows of 0 and 1."""
+    if isinstance(data, Sample):
+        return data
+    from colt_verify.formats.samples import boolean_sample
+
+    return boolean_sample(data if _is_table(data) else tuple(zip(*pairs(data), strict=True))).sample
+
+
+def _is_table(data: Data) -> bool:
+    return isinstance(data, tuple) and len(data) == 2 and not isinstance(data[0], tuple)

@@ -105,7 +105,7 @@ def _samples(weights: Sequence[int], m: int, depends_on: Dependence) -> Iterator
     if m < 0:
         raise InputError(f"m is {m}: give a number of examples, 0 or more")
     points = range(size := len(weights))
-    kinds = {
+    kinds: dict[str, Callable[[], int]] = {
         "sequence": lambda: size ** min(m, 64),
         "multiset": lambda: comb(size + m - 1, m),
         "set": lambda: sum(comb(size, k) for k in range(min(size, m, 64) + 1)),
@@ -114,8 +114,8 @@ def _samples(weights: Sequence[int], m: int, depends_on: Dependence) -> Iterator
         raise InputError(f"depends_on is {depends_on!r}: use {', '.join(map(repr, kinds))}")
     if kinds[depends_on]() > MOST_SAMPLES:
         raise InputError(
-            f"{m} examples from {size} points form over {MOST_SAMPLES:,} {depends_on}s: use estimate_failure, "
-            "or depends_on='multiset' or 'set' if the learner ignores order or repeats"
+            f"{m} examples from {size} points form over {MOST_SAMPLES:,} {depends_on}s: use "
+            "estimate_failure, or depends_on='multiset' or 'set' if the learner ignores order or repeats"
         )
     if depends_on == "sequence":
         for drawn in product(points, repeat=m):
@@ -152,8 +152,10 @@ class Estimate:
     confidence: Number
 
     def __str__(self) -> str:
-        interval = f"[{float(self.low):.3g}, {float(self.high):.3g}]"
-        return f"{self.failures} failures in {self.trials} trials, {100 * float(self.confidence):g}% in {interval}"
+        interval = (
+            f"{100 * float(self.confidence):g}% interval [{float(self.low):.3g}, {float(self.high):.3g}]"
+        )
+        return f"{self.failures} failures in {self.trials} trials, {interval}"
 
 
 def sampled_errors(
@@ -163,7 +165,7 @@ def sampled_errors(
     trials: int,
     seed: int,
     deadline: Deadline = NEVER,
-) -> Iterator[Number]:
+) -> Iterator[Fraction]:
     if m < 0 or trials < 1:
         raise InputError(f"m is {m} and trials is {trials}: give m ≥ 0 examples and 1 or more trials")
     rng = Random(seed)

@@ -1,12 +1,13 @@
-"""Batch learners on the line and in R^n. Each takes pairs (x, label), such as `zip(X, y)`."""
+"""Batch learners on the line and in R^n."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
+from numbers import Real
 from typing import Any
 
 from colt_verify.errors import InputError
-from colt_verify.learners.examples import positives
+from colt_verify.learners.examples import Data, positives
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,12 @@ class Rectangle:
         return " × ".join(map(str, self.sides)) or "∅"
 
 
-def tightest_interval(examples: Iterable[tuple[Any, Any]]) -> Interval:
+def tightest_interval(examples: Data) -> Interval:
     """From the least positive example to the greatest."""
     return trimmed_interval(examples, 0)
 
 
-def trimmed_interval(examples: Iterable[tuple[Any, Any]], k: int) -> Interval:
+def trimmed_interval(examples: Data, k: int) -> Interval:
     """The tightest interval without the k lowest and the k highest positives, which an adversary may have
     put there. Under malicious noise at rate ε/8, take k = ⌊εm/4⌋.
 
@@ -52,13 +53,15 @@ def trimmed_interval(examples: Iterable[tuple[Any, Any]], k: int) -> Interval:
     """
     if k < 0:
         raise InputError(f"k is {k}: give the number of points to drop at each end, 0 or more")
-    points = sorted(positives(examples))
-    if any(x != x for x in points):
-        raise InputError("an example is NaN: drop it or fill it in")
+    points = positives(examples)
+    for x in points:
+        if not isinstance(x, Real) or x != x:
+            raise InputError(f"an example is {x!r}: intervals take one number for each")
+    points.sort()
     return Interval(points[k], points[-1 - k]) if len(points) > 2 * k else Interval()
 
 
-def tightest_rectangle(examples: Iterable[tuple[Sequence[Any], Any]]) -> Rectangle:
+def tightest_rectangle(examples: Data) -> Rectangle:
     """The least axis-parallel box around the positive examples."""
     from colt_verify.learners.arrays import matrix
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from colt_verify.concepts.boolean import DecisionList, Term, terms
-from colt_verify.concepts.samples import Sample
 from colt_verify.learners.arithmetic import empty
 from colt_verify.learners.elimination import Columns, survives
+from colt_verify.learners.examples import Data, as_sample
+from colt_verify.learners.parameters import whole
 
 
 def qualifies(caught: Any, labeled: Any) -> Any:
@@ -14,10 +15,10 @@ def qualifies(caught: Any, labeled: Any) -> Any:
     return (empty(caught) ^ True) & empty(caught & ~labeled)
 
 
-def greedy_list(sample: Sample, k: int, order: Iterable[Term] | None = None) -> DecisionList | None:
+def greedy_list(examples: Data, k: int, order: Iterable[Term] | None = None) -> DecisionList | None:
     """A consistent k-decision list, or None if there is none. Terms are tried in `order`, or by size."""
-    table = Columns(sample)
-    candidates = list(terms(sample.n, k) if order is None else order)
+    table = Columns(examples)
+    candidates = list(terms(table.n, whole(k, "k", 0)) if order is None else order)
     labeled = {True: table.positives, False: table.everything ^ table.positives}
     remaining, rules = table.everything, []
     while remaining:
@@ -32,9 +33,9 @@ def greedy_list(sample: Sample, k: int, order: Iterable[Term] | None = None) -> 
     return DecisionList(tuple(rules), False)
 
 
-def cover_steps(sample: Sample) -> Iterator[tuple[int, int]]:
+def cover_steps(examples: Data) -> Iterator[tuple[int, int]]:
     """Each variable that the greedy cover picks, and how many negative examples are still uncovered."""
-    table = Columns(sample)
+    table = Columns(examples)
     kept = {j: column for j, column in enumerate(table.variables) if survives(column, table.positives)}
     uncovered = table.everything ^ table.positives
     while uncovered and kept:
@@ -45,10 +46,10 @@ def cover_steps(sample: Sample) -> Iterator[tuple[int, int]]:
         yield j, left
 
 
-def greedy_cover(sample: Sample) -> Term | None:
+def greedy_cover(examples: Data) -> Term | None:
     """A short consistent monotone conjunction, or None if none is consistent. If one of k variables fits
     m ≥ 1 negative examples, this one has at most ⌊k ln m⌋ + 1.
     """
-    steps = list(cover_steps(sample))
+    steps = list(cover_steps(sample := as_sample(examples)))
     uncovered = steps[-1][1] if steps else len(sample.negatives)
     return None if uncovered else Term(sum(1 << j for j, _ in steps))

@@ -18,6 +18,8 @@ from colt_verify.deadline import Deadline
 from colt_verify.errors import InputError
 from colt_verify.learners.arrays import Array, labels, matrix, summable
 
+SMALL = 200  # entries; below this, a guess saves less time than importing SciPy takes
+
 
 @dataclass(frozen=True)
 class Separator:
@@ -52,16 +54,21 @@ def maximum_margin(X: Any, y: Any, timeout: float | None = None) -> Separator:
     deadline, table = Deadline.after(timeout), summable(matrix(X), 1)
     if not len(table):
         raise InputError("there are no examples: give at least one")
-    signed = np.where(labels(y, len(table))[:, None], table, -table)
+    p, shares = nearest_point(np.where(labels(y, len(table))[:, None], table, -table), deadline)
+    norm = Fraction(sum(t * t for t in p))
+    return Separator(norm, tuple(t / norm for t in p) if norm else None, shares)
+
+
+def nearest_point(signed: Array, deadline: Deadline) -> tuple[list[Fraction], dict[int, Fraction]]:
+    """The point of least norm in the convex hull of the rows, and the rows' shares in it."""
     rough = (signed / (abs(signed).max() or 1)).astype(float)
-    shares = _guess(rough)
+    shares = _guess(rough) if signed.size > SMALL else {0: Fraction(1)}
     while True:  # Wolfe's method, which from a good guess ends at once
         deadline.check()
         shares = _nearest_on_face(signed, shares)
         p = _fractions(_exact([list(shares.values())]) * _exact(signed[list(shares)].tolist()))
         if (violator := _violator(signed, rough, p)) is None:
-            norm = Fraction(sum(t * t for t in p))
-            return Separator(norm, tuple(t / norm for t in p) if norm else None, shares)
+            return p, shares
         shares[violator] = Fraction(0)
 
 
@@ -88,7 +95,7 @@ def _guess(rough: Array) -> dict[int, Fraction]:
 
 
 def _nearest_on_face(signed: Array, shares: dict[int, Fraction]) -> dict[int, Fraction]:
-    """Move toward the least point of the affine hull, dropping examples until that point is in their convex hull."""
+    """Move toward the least point of the affine hull, and drop rows until their convex hull holds it."""
     while True:
         lifted = _exact([[*row, 1] for row in signed[list(shares)].tolist()])
         try:

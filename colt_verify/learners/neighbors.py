@@ -1,13 +1,13 @@
 """The nearest-neighbor rule."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from colt_verify.errors import InputError
-from colt_verify.learners.arrays import Array, labels, matrix, summable
+from colt_verify.learners.arrays import Array, matrix, summable
+from colt_verify.learners.examples import Data, pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +27,9 @@ class NearestNeighbor:
         return bool(self.labels[self.nearest(x)])
 
 
-def nearest_neighbor(examples: Iterable[tuple[Any, Any]]) -> NearestNeighbor:
+def nearest_neighbor(examples: Data) -> NearestNeighbor:
     """1-NN in Euclidean distance, exact on integers and fractions. A point is a row or a number."""
-    if not (pairs := list(examples)):
+    if not (rows := pairs(examples)):
         raise InputError("nearest neighbor needs at least one example")
-    points = matrix([np.atleast_1d(x) for x, _ in pairs])
-    return NearestNeighbor(summable(points, 4 * points.shape[1]), labels([y for _, y in pairs], len(pairs)))
+    points = matrix([np.atleast_1d(x) for x, _ in rows])
+    return NearestNeighbor(summable(points, 4 * points.shape[1]), np.array([y for _, y in rows]))

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 
@@ -135,15 +135,18 @@ def run(learner: OnlineLearner, X: Any, y: Any) -> Run:
     """One pass over the examples X, in order. The labels y are Booleans, 0/1 or ±1."""
     state, rows = _begin(learner, X.to_numpy() if hasattr(X, "to_numpy") else X)
     labels = arrays.labels(y, len(rows))
-    if type(learner).update is MistakeDriven.update and hasattr(learner.predict, "on_tables"):
-        assert isinstance(learner, MistakeDriven)
-        state, mistakes = _from_mistake_to_mistake(learner, state, rows, labels)
+    driven = cast(MistakeDriven, learner) if type(learner).update is MistakeDriven.update else None
+    if driven and hasattr(driven.predict, "on_tables"):
+        state, mistakes = _from_mistake_to_mistake(driven, state, rows, labels)
     else:
         mistakes = []
         for t, (x, label) in enumerate(zip(rows, labels.tolist(), strict=True)):
-            if prediction(learner, state, x) != label:
+            if wrong := prediction(learner, state, x) != label:
                 mistakes.append(t)
-            state = successor(learner, state, x, label)
+            if not driven:
+                state = successor(learner, state, x, label)
+            elif wrong:
+                state = driven.correct(state, x, label)
     return Run(Frozen(learner, state), len(rows), tuple(mistakes))
 
 

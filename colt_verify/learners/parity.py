@@ -1,13 +1,13 @@
 """Learning parities by Gaussian elimination over GF(2)."""
 
 from colt_verify.concepts.boolean import Parity
-from colt_verify.concepts.samples import Sample
+from colt_verify.learners.examples import Data, as_sample
 
 
-def solve_parity(sample: Sample) -> Parity | None:
+def solve_parity(examples: Data) -> Parity | None:
     """A consistent parity, or None if there is none."""
     pivots: dict[int, int] = {}  # equations by their highest bit; bit 0 is the label
-    solution = 0
+    sample, solution = as_sample(examples), 0
     for x, label in sample:
         if len(pivots) == sample.n:  # the solution is unique, and needs only testing
             if Parity(solution)(x) != label:

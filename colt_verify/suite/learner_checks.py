@@ -22,7 +22,7 @@ from colt_verify.suite.checks import ENUMERATION, Case, shown
 from colt_verify.suite.claim import Check, Effort
 from colt_verify.verdicts import Result, Verdict
 
-Values = Mapping[str, Iterable[Any]]
+Values = Mapping[str, Any]  # for each parameter: a number, or several
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,8 @@ class _OverValues(Check):
     def __post_init__(self) -> None:
         for name in ("values", "deep"):
             listed = {
-                k: tuple(v) if isinstance(v, Iterable) else (v,) for k, v in getattr(self, name).items()
+                k: (v,) if isinstance(v, str) or not isinstance(v, Iterable) else tuple(v)
+                for k, v in getattr(self, name).items()
             }
             object.__setattr__(self, name, listed)
 
@@ -58,7 +59,10 @@ class _OverValues(Check):
                 )
         if not notes:
             return Result(Verdict.VACUOUS, "there is no instance to check")
-        return self.success(f"{scope and ', for '}{scope} ({len(notes):,} instances)", tuple(notes[:40]))
+        return self.success(
+            f"{scope and ', for '}{scope} ({len(notes):,} instance{'s' * (len(notes) > 1)})",
+            tuple(notes[:40]),
+        )
 
     def outcomes(self, case: Case, effort: Effort) -> Iterator[Result | str]:
         """For each instance at these values: a note if the bound holds, and otherwise the result."""
@@ -176,8 +180,10 @@ class EstimatedFailure(_SampleSize):
             yield f"{note}."
 
     def success(self, where: str, notes: tuple[str, ...]) -> Result:
-        scope = f"in {self.trials:,} trials (seed {self.seed}), {self.examples} examples fail less often than delta"
-        return Result(Verdict.OBSERVED, scope + where, steps=notes)
+        scope = f"{self.examples} examples fail less often than delta{where}"
+        return Result(
+            Verdict.OBSERVED, f"in {self.trials:,} trials with seed {self.seed}, {scope}", steps=notes
+        )
 
 
 def _cases(values: Values) -> Iterator[Case]:

@@ -26,9 +26,22 @@ _SUM, _LEAST = (z3.Function(name, z3.ArraySort(INDEX.sort(), _REAL), _REAL) for 
 _POWER = z3.Function("power", _REAL, _REAL, _REAL)
 _UNARY = {name: z3.Function(name, _REAL, _REAL) for name in ("ln", "log2", "exp", "floor", "ceil")}
 _OPERATIONS: dict[str, Callable[..., Expr]] = {
-    "+": add, "-": sub, "*": mul, "/": truediv, "neg": neg,
-    "<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne,
-    "and": z3.And, "or": z3.Or, "not": z3.Not, "implies": z3.Implies, "if": z3.If,
+    "+": add,
+    "-": sub,
+    "*": mul,
+    "/": truediv,
+    "neg": neg,
+    "<": lt,
+    "<=": le,
+    ">": gt,
+    ">=": ge,
+    "==": eq,
+    "!=": ne,
+    "and": z3.And,
+    "or": z3.Or,
+    "not": z3.Not,
+    "implies": z3.Implies,
+    "if": z3.If,
     **_UNARY,
 }
 
