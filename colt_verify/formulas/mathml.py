@@ -40,7 +40,7 @@ def prose_text(text: str) -> str:
     r"""The same for a terminal.
 
     >>> prose_text(r"Take $m \ge \frac{1}{\epsilon^2}$.")
-    'Take m ≥ 1/ϵ^2.'
+    'Take m ≥ 1/(ϵ^2).'
     """
     return _each_formula(text, _line, str)
 
@@ -104,6 +104,9 @@ def _line(math: Element) -> str:
 
 def _linear(element: Element) -> str:
     parts = [_linear(child) for child in element]
+    for i, after in enumerate(parts[1:] if element.tag == "mrow" else ()):
+        if element[i].tag == "mfrac" and re.match(rf"[\w(√∑∏{_GAP}]", after):  # a factor follows
+            parts[i] = f"({parts[i]})"
     units = [part if re.fullmatch(r"[\w.′*∗]*|\([^()]*\)", part.strip()) else f"({part})" for part in parts]
     match element.tag:
         case "mfrac" if element.get("linethickness") == "0":

@@ -22,15 +22,17 @@ class Chain(Bound):
     def run(self, effort: Effort) -> Result:
         links = list(self.links())
         results: list[Result] = []
-        lines: list[str] = []
-        for number, link in enumerate(links, 1):
+        for link in links:
             share = effort.deadline.left / min(2, len(links) - len(results))  # leave time for later steps
-            result = link.run(replace(effort, deadline=effort.deadline.within(share)))
-            lines += [f"Step {number}, {show(link.claim)}, is {result.verdict}.", *result.steps]
-            results.append(replace(result, scope=f"step {number} of {len(links)}: {result.scope}"))
-            if result.verdict.exit_status == 1:
+            results.append(link.run(replace(effort, deadline=effort.deadline.within(share))))
+            if results[-1].verdict.exit_status == 1:
                 break
+        lines: list[str] = []
+        for number, (link, result) in enumerate(zip(links, results, strict=False), 1):
+            lines.append(f"Step {number}, {show(link.claim)}, is {result.verdict}.")
+            lines += result.steps if all(results) or not result else ()
         if all(results):
             scope = f"in {len(links)} step{'s' * (len(links) > 1)}, {self.statement}"
             return replace(weakest(results), scope=scope, steps=tuple(lines), certificate=None)
-        return replace(min(results, key=lambda result: result.verdict.strength), steps=tuple(lines))
+        number, worst = min(enumerate(results, 1), key=lambda step: step[1].verdict.strength)
+        return replace(worst, scope=f"step {number} of {len(links)}: {worst.scope}", steps=tuple(lines))

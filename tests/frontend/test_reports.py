@@ -14,6 +14,7 @@ from colt_verify.report.notebook import report_html, result_html
 from colt_verify.report.text import report_lines
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.claim import Claim, Erratum, Outcome
+from colt_verify.suite.discovery import builtin_claims
 from colt_verify.suite.runner import Report
 from colt_verify.verdicts import Result, Verdict
 
@@ -103,6 +104,11 @@ def test_mathematics_as_mathml_and_as_text():
     fraction = ElementTree.fromstring(mathml(parse_term("epsilon/2"))).find(".//mfrac")
     assert list(fraction.itertext()) == ["ϵ", "2"]
     assert prose_text(r"$\frac{a+b}{2c} \le \sqrt{x^{n-1}}$") == "(a+b)/(2c) ≤ √(x^(n−1))"
+    assert prose_text(r"$\frac{1}{t}\log_2 x_i y$") == "(1/t) log_2 x_i y"
+
+
+def test_every_built_in_statement_is_typeset():
+    assert [claim.id for claim in builtin_claims() if "\\" in prose_html(claim.statement)] == []
 
 
 def test_filters_work_in_a_browser(program, tmp_path):
