@@ -11,7 +11,7 @@ from z3 import And, Implies, Not, Reals
 from colt_verify.learners.adversary import cube
 from colt_verify.learners.arithmetic import dot, least, powers, total, where
 from colt_verify.learners.bounds import rounded
-from colt_verify.learners.experts import Hedge, WeightedMajority
+from colt_verify.learners.experts import Hedge, WeightedMajority, relative_weights
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive
@@ -33,7 +33,7 @@ HEDGE = "(l*ln(1/beta) + ln(N))/(1-beta)"
 def majority(proof: Proof, shrink: Fraction, bound: str | None = None) -> Expr:
     """The bound on mistakes; without one, the two facts on which it rests."""
     learner, (charged, errors), (advice,) = (
-        WeightedMajority(N, HALF),
+        WeightedMajority(N),
         vectors("charged errors"),
         subsets("advice"),
     )
@@ -43,7 +43,7 @@ def majority(proof: Proof, shrink: Fraction, bound: str | None = None) -> Expr:
         learner.start(),
         learner.update(charged, advice, label),
     )
-    w, w2, u = learner.weights(charged), learner.weights(after), learner.relative_weights(charged)
+    w, w2, u = learner.weights(charged), learner.weights(after), relative_weights(charged, learner.beta)
     scale = powers(least(charged), HALF) / N
     power_laws(proof, HALF, (charged, 1), (charged - least(charged), least(charged)))
     power_laws(proof, shrink, (M, 1))
@@ -85,7 +85,7 @@ def majority(proof: Proof, shrink: Fraction, bound: str | None = None) -> Expr:
 
 def majority_step(shrink: Fraction) -> Check:
     def holds(charged: tuple[int, ...], bits: tuple[int, ...]) -> bool:
-        learner = WeightedMajority(len(bits), HALF)
+        learner = WeightedMajority(len(bits))
         before = learner.start() + charged
         after = learner.update(before, bits, not learner.predict(before, bits))
         return bool(total(learner.weights(after)) <= shrink * total(learner.weights(before)))
@@ -103,7 +103,7 @@ def small_rounds(n: int) -> Iterator[Case]:
 def majority_runs(rounds: int) -> Iterator[Case]:
     """Every tally that so many rounds can give, with up to 3 experts."""
     for n in range(1, 4):
-        learner, tallies = WeightedMajority(n, HALF), {((0,) * n, (0,) * n, 0)}
+        learner, tallies = WeightedMajority(n), {((0,) * n, (0,) * n, 0)}
         for _ in range(rounds):
             tallies = {
                 (
@@ -150,7 +150,7 @@ def hedge(proof: Proof, rate: str = "1-beta", bound: str | None = None) -> Expr:
         return term("ln(W)", W=total(learner.weights(charged)))
 
     start, after, paid = learner.start(), learner.update(charged, losses), learner.pay(charged, losses)
-    w, w2, u = learner.weights(charged), learner.weights(after), learner.relative_weights(charged)
+    w, w2, u = learner.weights(charged), learner.weights(after), relative_weights(charged, learner.beta)
     W0, W, W2, scale = total(learner.weights(start)), total(w), total(w2), powers(least(charged), beta) / N
     power_laws(proof, beta, (charged, losses), (charged - least(charged), least(charged)))
     proof.termwise("At first W = 1", N * W0 == N)

@@ -113,7 +113,7 @@ def elimination_is_safe(keeps: Callable[[Expr, Expr], Expr] = survives) -> Impli
     )
 
 
-def elimination(candidates: str, examples: str) -> Check:
+def elimination(candidates: str, examples: str, size: str = "n") -> Check:
     return Using(
         ["the union bound", "independence"],
         "So the error is at most Σ p(z) over the kept z. It exceeds ε only if some z with p(z) > "
@@ -126,8 +126,8 @@ def elimination(candidates: str, examples: str) -> Check:
             ),
             Bound(
                 f"{candidates}*(1-eps/({candidates}))^m <= delta",
-                assume=[*RANGES, "n >= 1", f"m >= {examples}"],
-                integers="m,n",
+                assume=[*RANGES, f"{size} >= 1", f"m >= {examples}"],
+                integers=f"m,{size}",
             ),
         ),
     )
@@ -157,7 +157,7 @@ def learns_conjunctions(examples: str) -> Check:
 
 
 K_CNF = AllOf(
-    elimination("n", "(n/eps)*(ln(n) + ln(1/delta))"),  # here n is the number of clauses
+    elimination("clauses", "(clauses/eps)*(ln(clauses) + ln(1/delta))", size="clauses"),
     Using(
         ["counting subsets", "the product rule", "induction"],
         "A clause of j literals is j of the variables, each with a sign. There are 2n for k = 1, and the "

@@ -3,6 +3,7 @@
 import pickle
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -16,7 +17,7 @@ from colt_verify.concepts.samples import ones, point
 from colt_verify.deadline import NEVER, Deadline, OutOfTime
 from colt_verify.errors import InputError
 from colt_verify.learners.examples import Concept, Example, label_of
-from colt_verify.learners.online import OnlineLearner, State, prediction, successor
+from colt_verify.learners.online import OnlineLearner, State, prediction, require_learner, successor
 
 MOST_STATES = 10**6
 
@@ -59,13 +60,7 @@ class Game:
             object.__setattr__(self, name, tuple(getattr(self, name)))
             if not getattr(self, name):
                 raise InputError(f"the game has no {name}: give at least one")
-        if isinstance(self.learner, type) or not all(
-            hasattr(self.learner, name) for name in ("start", "predict", "update")
-        ):
-            raise InputError(
-                "a learner is an object with start(), predict(state, x) and update(state, x, label); "
-                "wrap a class that changes itself in Stateful"
-            )
+        require_learner(self.learner)
 
 
 @dataclass(frozen=True)
@@ -179,7 +174,7 @@ class _Machine:
     """A learner as an automaton with numbered states, built as it is explored."""
 
     def __init__(self, learner: OnlineLearner, points: Sequence[Any]) -> None:
-        self.learner, self.points = learner, points
+        self.learner, self.points, self.before = learner, points, _snapshot(learner)
         self.states: list[State] = []
         self.numbers: dict[Hashable, int] = {}
         self.steps: dict[tuple[int, int, bool], tuple[int, bool]] = {}
@@ -207,13 +202,24 @@ class _Machine:
         """Repeat some steps: a learner that tosses coins, or remembers outside its state, varies."""
         steps = list(self.steps.items())
         again = steps[:64] + steps[:: len(steps) // 64 + 1]
+        if _snapshot(self.learner) != self.before:
+            raise _hidden_state(self.learner)
         if self.number(self.learner.start()) or any(self._run(*move) != step for move, step in again):
             raise _hidden_state(self.learner)
 
 
+def _snapshot(learner: OnlineLearner) -> dict[str, Any]:
+    """Those of the learner's own attributes that can be compared."""
+    keys = {}
+    for name, value in getattr(learner, "__dict__", {}).items():
+        with suppress(InputError):
+            keys[name] = _key(value)
+    return keys
+
+
 def _hidden_state(learner: OnlineLearner) -> InputError:
     return InputError(
-        f"{type(learner).__name__} acts differently in the same state: "
+        f"{type(learner).__name__} changes itself, or acts differently in the same state: "
         "keep all that it remembers in the state, its random generator too"
     )
 
@@ -227,13 +233,13 @@ def _key(state: State) -> Any:
         return state.dtype.str, state.shape, state.tobytes()
     if kind is np.ndarray:
         return state.shape, *map(_key, state.flat)
-    if kind is tuple:
-        return kind, *map(_key, state)
+    if kind in (tuple, list, dict):
+        return kind, *map(_key, state.items() if kind is dict else state)
     try:
         return pickle.dumps(state)
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         if hasattr(state, "__dict__") and not callable(state):  # its class is local to a function or a script
-            return kind, *((name, _key(value)) for name, value in vars(state).items())
+            return kind, _key(vars(state))
         raise InputError(
             f"states cannot be compared ({error}): keep numbers and containers in them"
         ) from None

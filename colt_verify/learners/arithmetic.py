@@ -8,6 +8,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import singledispatch
 from numbers import Rational
+from operator import ge
 from typing import Any
 
 import numpy as np
@@ -67,3 +68,18 @@ def powers(exponents: Any, base: Any) -> Any:
     if isinstance(base, Rational) and exponents.dtype.kind != "f":
         return np.power(np.array(Fraction(base), dtype=object), exponents.astype(object))
     return float(base) ** exponents.astype(float, copy=False)
+
+
+@singledispatch
+def outweighs(x: Any, base: Any, sides: Callable[[Any, Any], tuple[Any, Any]]) -> Any:
+    """Is a ≥ b, where (a, b) = sides(x, base) are sums of positive terms?
+
+    If the base is an integer or a fraction, floats decide only the clear cases, and the answer is exact.
+    """
+    a, b = (np.asarray(side, dtype=float) for side in sides(x, float(base)))
+    answer = a >= b
+    if isinstance(base, Rational) and (close := abs(a - b) <= 1e-6 * b).any():
+        if not answer.ndim:
+            return ge(*sides(x, base))
+        answer[close] = ge(*sides(x[close], base))
+    return answer

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from colt_verify.errors import InputError
-from colt_verify.learners.examples import label_of
+from colt_verify.learners.examples import require_two_classes
 
 Array = Any  # a numpy array
 
@@ -49,9 +49,7 @@ def labels(values: Any, count: int) -> Array:
     column = np.asarray(values)
     if column.shape != (count,):
         raise InputError(f"the labels have shape {column.shape}: give one for each of the {count} examples")
-    distinct = set(column.tolist())
-    if len({label_of(value) for value in distinct}) < len(distinct):
-        raise InputError("the labels hold both 0 and -1: use two classes, 1 and 0 or 1 and -1")
+    require_two_classes(set(column.tolist()))
     return column == 1
 
 

@@ -1,6 +1,6 @@
 """Labeled examples as users bring them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from colt_verify.concepts.samples import Sample
@@ -32,7 +32,14 @@ def pairs(data: Data) -> list[Example]:
         examples = [(x, label) for x, label in data]
     except (TypeError, ValueError):
         raise InputError("give the examples as (X, y), or as a list of pairs (x, label)") from None
-    return [(x, label_of(label)) for x, label in examples]
+    checked = [(x, label_of(label)) for x, label in examples]
+    require_two_classes({label for _, label in examples})
+    return checked
+
+
+def require_two_classes(distinct: Collection[Any]) -> None:
+    if len(set(map(label_of, distinct))) < len(distinct):
+        raise InputError("the labels hold both 0 and -1: use two classes, 1 and 0 or 1 and -1")
 
 
 def positives(data: Data) -> list[Any]:
@@ -45,7 +52,9 @@ def as_sample(data: Data) -> Sample:
         return data
     from colt_verify.formats.samples import boolean_sample
 
-    return boolean_sample(data if _is_table(data) else tuple(zip(*pairs(data), strict=True))).sample
+    if not (table := data if _is_table(data) else tuple(zip(*pairs(data), strict=True))):
+        raise InputError("there are no examples to tell the number of variables: give some, or a Sample")
+    return boolean_sample(table).sample
 
 
 def _is_table(data: Data) -> bool:

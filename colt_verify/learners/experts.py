@@ -5,6 +5,7 @@ matter, so decisions divide by the largest, and no run is long enough to underfl
 """
 
 from dataclasses import dataclass, field
+from fractions import Fraction
 from itertools import accumulate
 from numbers import Real
 from typing import Any
@@ -12,18 +13,19 @@ from typing import Any
 import numpy as np
 
 from colt_verify.errors import InputError
-from colt_verify.learners.arithmetic import dot, full, least, powers, total, where
+from colt_verify.learners.arithmetic import dot, full, least, outweighs, powers, total, where
 from colt_verify.learners.arrays import Array, matrix, refuse, summable
-from colt_verify.learners.online import State, features, on_tables
+from colt_verify.learners.online import State, features, on_tables, require_length
 from colt_verify.learners.winnow import OnBits
 
 
 @dataclass(frozen=True)
 class Weighted:
     n: Any
-    beta: Any = 0.5
+    beta: Any
 
     def __post_init__(self) -> None:
+        require_length(self.n)
         if isinstance(self.beta, Real) and not 0 < float(self.beta) < 1:
             raise InputError(f"beta is {self.beta}: give a number strictly between 0 and 1")
 
@@ -33,20 +35,27 @@ class Weighted:
     def weights(self, charged: State) -> Any:
         return powers(charged, self.beta) / self.n
 
-    def relative_weights(self, charged: State) -> Any:
-        return powers(charged - least(charged), self.beta)
+
+def relative_weights(charged: State, beta: Any) -> Any:
+    return powers(charged - least(charged), beta)
 
 
+@dataclass(frozen=True)
 class WeightedMajority(Weighted, OnBits):
     """An online learner whose x is the experts' advice. Its mistakes cost the wrong experts a factor β."""
 
+    beta: Any = Fraction(1, 2)
+
     @on_tables
     def predict(self, charged: State, advice: Any) -> Any:
-        w = self.relative_weights(charged)
-        return dot(advice, w) >= dot(where(advice, 0, 1), w)
+        def votes(advice: Any, beta: Any) -> tuple[Any, Any]:
+            w = relative_weights(charged, beta)
+            return 2 * dot(advice, w), total(w)
+
+        return outweighs(advice, self.beta, votes)
 
     def correct(self, charged: State, advice: Any, label: bool) -> State:
-        return charged + where(label, where(advice, 0, 1), where(advice, 1, 0))
+        return charged + where(advice, where(label, 0, 1), where(label, 1, 0))
 
 
 @dataclass(frozen=True)
@@ -71,11 +80,11 @@ class Hedge(Weighted):
     """Plays the experts in proportion to their weights, and charges each its loss in [0,1]."""
 
     def play(self, charged: State) -> Any:
-        w = self.relative_weights(charged)
+        w = relative_weights(charged, self.beta)
         return w / total(w)
 
     def pay(self, charged: State, losses: Any) -> Any:
-        w = self.relative_weights(charged)
+        w = relative_weights(charged, self.beta)
         return total(w * losses) / total(w)
 
     def update(self, charged: State, losses: Any) -> State:

@@ -80,9 +80,19 @@ def error_distribution(
     masses = [Fraction(p) for p in task.distribution.values()]
     scale = lcm(*(p.denominator for p in masses))
     ways: dict[Fraction, int] = defaultdict(int)
-    for drawn, weight in _samples([int(p * scale) for p in masses], m, depends_on):
+    rng = Random(0)
+
+    def error_after(drawn: Iterable[int]) -> Fraction:
         deadline.check()
-        ways[task.error(learner(task.sample(points[j] for j in drawn)))] += weight
+        return task.error(learner(task.sample(points[j] for j in drawn)))
+
+    for count, (drawn, weight) in enumerate(_samples([int(p * scale) for p in masses], m, depends_on)):
+        ways[error := error_after(drawn)] += weight
+        if (count < 64 or count % 64 == 0) and error_after(_alike(drawn, depends_on, rng)) != error:
+            raise InputError(
+                f"the learner's error differs on the same {depends_on} of examples: an exact probability "
+                f"needs a deterministic function of the {depends_on}; for others, use estimate_failure"
+            )
     return {error: Fraction(ways[error], scale**m) for error in sorted(ways)}
 
 
@@ -128,6 +138,13 @@ def _samples(weights: Sequence[int], m: int, depends_on: Dependence) -> Iterator
         for k in range(min(m, 1), min(size, m) + 1):
             for seen in combinations(points, k):
                 yield (*seen, *seen[:1] * (m - k)), _covering([weights[j] for j in seen], m)
+
+
+def _alike(drawn: Sequence[int], depends_on: Dependence, rng: Random) -> Sequence[int]:
+    """A sample of the same kind, to spot-check what the learner is said to ignore."""
+    if depends_on == "set" and (seen := sorted(set(drawn))):
+        drawn = rng.choices(seen, k=len(drawn) - len(seen)) + seen
+    return drawn if depends_on == "sequence" else drawn[::-1]
 
 
 def _covering(weights: Iterable[int], m: int) -> int:

@@ -8,11 +8,11 @@ for all i, which is checked exactly. A float stands for its exact binary value.
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import lcm, sqrt
+from math import lcm
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import arb, fmpq, fmpq_mat
 
 from colt_verify.deadline import Deadline
 from colt_verify.errors import InputError
@@ -31,7 +31,7 @@ class Separator:
 
     @property
     def margin(self) -> float:
-        return sqrt(self.squared_margin)
+        return float(arb(fmpq(*self.squared_margin.as_integer_ratio())).sqrt())
 
     def __bool__(self) -> bool:
         return self.weights is not None

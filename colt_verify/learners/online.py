@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from colt_verify.errors import InputError
 from colt_verify.learners import arrays
 from colt_verify.learners.arithmetic import choose, truth
+from colt_verify.learners.parameters import whole
 
 State = Any
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -40,7 +42,9 @@ class MistakeDriven(ABC):
     def correct(self, state: State, x: Any, label: bool) -> State: ...
 
     def update(self, state: State, x: Any, label: bool) -> State:
-        return choose(self.predict(state, x) == label, lambda: state, lambda: self.correct(state, x, label))
+        return choose(
+            prediction(self, state, x) == label, lambda: state, lambda: self.correct(state, x, label)
+        )
 
     def begin(self, rows: Any) -> tuple[State, Any]:
         """The first state for a pass over the user's data, and those data, checked."""
@@ -51,6 +55,12 @@ def on_tables(predict: Method) -> Method:
     """Marks a `predict` that also takes a table of examples, which lets `run` skip to the next mistake."""
     vars(predict)["on_tables"] = True
     return predict
+
+
+def require_length(n: Any) -> None:
+    """In a proof, n is a symbolic term."""
+    if isinstance(n, Real | str):
+        whole(n, "n")
 
 
 def features(table: arrays.Array, n: int) -> arrays.Array:
@@ -95,6 +105,16 @@ class Stateful:
         return state
 
 
+def require_learner(learner: object) -> None:
+    if isinstance(learner, type) or not all(
+        hasattr(learner, name) for name in ("start", "predict", "update")
+    ):
+        raise InputError(
+            "a learner is an object with start(), predict(state, x) and update(state, x, label); "
+            "wrap a class that changes itself in Stateful"
+        )
+
+
 def prediction(learner: OnlineLearner, state: State, x: Any) -> Any:
     """The prediction as a Boolean, whether the learner answers in Booleans, 0/1 or ±1."""
     return truth(learner.predict(state, x))
@@ -133,9 +153,11 @@ class Run:
 
 def run(learner: OnlineLearner, X: Any, y: Any) -> Run:
     """One pass over the examples X, in order. The labels y are Booleans, 0/1 or ±1."""
+    require_learner(learner)
     state, rows = _begin(learner, X.to_numpy() if hasattr(X, "to_numpy") else X)
     labels = arrays.labels(y, len(rows))
-    driven = cast(MistakeDriven, learner) if type(learner).update is MistakeDriven.update else None
+    only_corrects = getattr(learner.update, "__func__", None) is MistakeDriven.update
+    driven = cast(MistakeDriven, learner) if only_corrects else None
     if driven and hasattr(driven.predict, "on_tables"):
         state, mistakes = _from_mistake_to_mistake(driven, state, rows, labels)
     else:
@@ -151,7 +173,7 @@ def run(learner: OnlineLearner, X: Any, y: Any) -> Run:
 
 
 def _begin(learner: OnlineLearner, rows: Any) -> tuple[State, Any]:
-    state, rows = learner.begin(rows) if hasattr(learner, "begin") else (learner.start(), rows)
+    state, rows = learner.begin(rows) if isinstance(learner, MistakeDriven) else (learner.start(), rows)
     return deepcopy(state), rows
 
 

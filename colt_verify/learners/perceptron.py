@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from colt_verify.errors import InputError
 from colt_verify.learners.arithmetic import dot, full, where
 from colt_verify.learners.arrays import Array, matrix, summable
-from colt_verify.learners.online import MistakeDriven, State, features, on_tables
+from colt_verify.learners.online import MistakeDriven, State, features, on_tables, require_length
 
 Kernel = Callable[[Array, Array], Array]  # K(rows, x): one value for each row
 
@@ -18,6 +19,9 @@ class Perceptron(MistakeDriven):
     """Separators pass through the origin: for an offset, append a feature that is always 1."""
 
     n: Any
+
+    def __post_init__(self) -> None:
+        require_length(self.n)
 
     def start(self) -> State:
         zero = full(self.n, 0)
@@ -33,6 +37,8 @@ class Perceptron(MistakeDriven):
     def begin(self, rows: Any) -> tuple[State, Any]:
         table = features(matrix(rows), self.n)
         table = summable(table, table.size)
+        if table.dtype == float and not np.isfinite(np.vdot(table, table) * len(table)):
+            raise InputError("the data are too large to multiply in floats: scale them down")
         return self.start().astype(table.dtype), table
 
 

@@ -5,14 +5,17 @@ from numbers import Real
 from typing import Any
 
 from colt_verify.errors import InputError
-from colt_verify.learners.arithmetic import dot, full, powers, where
+from colt_verify.learners.arithmetic import dot, full, outweighs, powers, where
 from colt_verify.learners.arrays import bit_matrix
-from colt_verify.learners.online import MistakeDriven, State, features, on_tables
+from colt_verify.learners.online import MistakeDriven, State, features, on_tables, require_length
 
 
 @dataclass(frozen=True)
 class OnBits(MistakeDriven):
     n: Any
+
+    def __post_init__(self) -> None:
+        require_length(self.n)
 
     def begin(self, rows: Any) -> tuple[State, Any]:
         table = features(bit_matrix(rows), self.n)
@@ -60,6 +63,7 @@ class Winnow2(OnBits):
     theta: Any
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         for name, value, floor in ("alpha", self.alpha, 1), ("theta", self.theta, 0):
             if isinstance(value, Real) and not float(value) > floor:
                 raise InputError(f"{name} is {value}: give a number above {floor}")
@@ -72,7 +76,7 @@ class Winnow2(OnBits):
 
     @on_tables
     def predict(self, exponents: State, x: Any) -> Any:
-        return dot(x, self.weights(exponents)) >= self.theta
+        return outweighs(x, self.alpha, lambda x, alpha: (dot(x, powers(exponents, alpha)), self.theta))
 
     def correct(self, exponents: State, x: Any, label: bool) -> State:
         return where(x, exponents + where(label, 1, -1), exponents)

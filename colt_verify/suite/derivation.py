@@ -207,9 +207,8 @@ def _is_symbol(expr: Expr) -> bool:
 
 
 def _symbols(*exprs: Expr) -> set[str]:
-    return {
-        str(part.decl()) for expr in exprs for part in parts(expr, inside_sums=True) if _is_symbol(part)
-    } - {str(INDEX)}
+    found = (part for expr in exprs for part in parts(expr, inside_sums=True) if not part.eq(INDEX))
+    return {str(part.decl()) for part in found if z3.is_app_of(part, z3.Z3_OP_UNINTERPRETED)}
 
 
 def _conjuncts(fact: Expr) -> list[Expr]:

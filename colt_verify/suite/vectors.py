@@ -108,6 +108,8 @@ def parts(expr: Expr, *, inside_sums: bool) -> Iterator[Expr]:
     seen, stack = {}, [expr]
     while stack:
         if (part := stack.pop()).get_id() not in seen:
+            if z3.is_quantifier(part):  # a sum under it would pass for a constant
+                raise InputError("a derivation takes no quantifiers: its symbols already stand for any value")
             seen[part.get_id()] = part  # kept alive, so that its id is not given out again
             yield part
             stack += ([entry(part)] if inside_sums else []) if is_aggregate(part) else part.children()
@@ -173,6 +175,11 @@ def _(v: z3.ExprRef) -> Expr:
 @arithmetic.powers.register
 def _(exponents: z3.ExprRef, base: Any) -> Expr:
     return _POWER(as_real(base), as_real(exponents))
+
+
+@arithmetic.outweighs.register
+def _(x: z3.ExprRef, base: Any, sides: Callable[[Any, Any], tuple[Any, Any]]) -> Expr:
+    return ge(*sides(x, base))
 
 
 LENGTH = _total(real(1))  # the number of entries, which is at least 1

@@ -1,0 +1,127 @@
+"""False theorems, and broken learners, get no proof."""
+
+from fractions import Fraction
+from functools import partial
+
+import pytest
+import z3
+
+from colt_verify.errors import InputError
+from colt_verify.learners.arithmetic import dot, total, where
+from colt_verify.learners.winnow import Elimination, Winnow1, Winnow2
+from colt_verify.proofs import boolean, experts, linear, occam, online, pac, winnow
+from colt_verify.suite.claim import Effort
+from colt_verify.suite.derivation import Derivation
+from colt_verify.suite.solver_checks import Valid
+from colt_verify.suite.vectors import LENGTH, formula, vectors
+
+(u, v), (a, b) = vectors("u v"), z3.Reals("a b")
+
+
+def verdict(script):
+    return Derivation(script, scope="").run(Effort()).verdict
+
+
+def counting(invariant, theorem, **changes):
+    def script(proof):
+        proof.assume(b >= 0)
+        proof.induction(
+            "", invariant, **{"state": [a], "start": [0], "after": [a + b], "inputs": [b], **changes}
+        )
+        return theorem
+
+    return script
+
+
+def test_true_theorems_are_proved():
+    assert verdict(lambda p: p.termwise("", 2 * dot(u, v) <= dot(u, u) + dot(v, v))) == "proved"
+    assert verdict(counting(lambda a: a >= 0, a >= 0)) == "proved"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        lambda p: total(u) >= 0,
+        lambda p: p.termwise("", 3 * dot(u, v) <= dot(u, u) + dot(v, v)),
+        lambda p: p.termwise("", total(u) * total(v) == dot(u, v)),  # true only in dimension 1
+        lambda p: p.within_sum("", u),
+        lambda p: p.have("", a / b == a / b),  # no value at b = 0
+        lambda p: p.have("", a >= 1, by=[a >= 2]),
+        lambda p: p.lemma("ln(x) <= x - 2", "x > 0", x=a),
+        lambda p: (p.lemma("x > 0", "ln(x) <= 5", x=a), formula("x > 0 or ln(x) > 5", x=a))[1],
+        counting(lambda a: a >= 1, a >= 1),  # not at the start
+        counting(lambda a: a <= 5, a <= 5),  # not kept
+    ],
+)
+def test_false_steps_are_gaps(script):
+    assert verdict(script) == "unknown"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        lambda p: p.termwise("", LENGTH <= 1),  # 1 is not a sum
+        lambda p: p.termwise("", total(u) != total(u + 1)),
+        lambda p: p.termwise("", total(u) >= 0, when=u >= 0),  # one entry says nothing of the sum
+        lambda p: p.lemma("k >= 1", "k > 0", integers="k", k=a),
+        lambda p: (p.assume(z3.ForAll([a], total(a * u) == a * total(u))), total(u) == 0)[1],
+        lambda p: p.have("", a**b == a**b),
+        counting(lambda a: z3.Or(b > 0, a == 0), True),  # an earlier step may have had b > 0
+        counting(lambda _: a >= 0, True),
+        counting(lambda a: a >= 0, True, state=[b]),
+        counting(lambda a: a >= 0, True, after=[a + u * u]),
+    ],
+)
+def test_misused_rules_are_refused(script):
+    with pytest.raises(InputError):
+        verdict(script)
+
+
+def test_contradictory_hypotheses_are_vacuous():
+    assert verdict(lambda p: (p.assume(u > 1, u < 0), a > b)[1]) == "vacuous"
+
+
+class Lazy(Elimination):
+    def correct(self, state, x, label):
+        return super().correct(state, x, label)[0], state[1]
+
+
+class NoDemotion(Winnow2):
+    def correct(self, e, x, label):
+        return where(x, e + where(label, 1, 0), e)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        partial(winnow.elimination, make=Lazy, bound="n + 1"),
+        partial(winnow.elimination, make=Elimination, bound="n"),
+        partial(winnow.winnow1, make=online.Stalls),
+        partial(winnow.winnow1, make=online.Backward),
+        partial(winnow.winnow1, make=Winnow1, bound="2*k*ceil(log2(n))"),
+        partial(winnow.winnow2, make=NoDemotion, bound=winnow.WINNOW2),
+        partial(winnow.winnow2, make=Winnow2, bound=winnow.WINNOW2.replace("8*", "7*")),
+        partial(linear.novikoff, make=linear.OneSided),
+        partial(experts.majority, shrink=Fraction(2, 3)),
+        partial(experts.hedge, rate="1 - beta^2"),
+        partial(experts.hedge, bound="l*ln(1/beta)/(1-beta)"),
+        partial(occam.compression, factor=1, extra_bits=0),
+    ],
+)
+def test_the_proof_alone_rejects_a_near_miss(script):
+    result = Derivation(script, scope="").run(Effort())
+    assert result.verdict == "unknown" and "countermodel" in result.scope
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        Valid(partial(pac.elimination_is_safe, lambda true_on, positives: z3.BoolVal(True)), scope=""),
+        boolean.universal(negations=False).proof,
+        boolean.tree_to_dnf(negations=False).proof,
+        online.conservative(online.Forgetful).proof,
+        online.vc_lower(excess=1).proof,
+    ],
+)
+def test_first_order_proofs_can_fail(check):
+    assert not check.run(Effort())
