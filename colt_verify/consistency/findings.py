@@ -37,6 +37,10 @@ class Question:
     certify: bool = False
     lines: Sequence[int] | None = None  # of the examples in their file
 
+    @property
+    def replay_deadline(self) -> Deadline:
+        return Deadline(self.deadline.at + REPLAY_SECONDS)
+
     def settled(self, lower: float, upper: float) -> bool:
         return lower >= upper or (self.size is not None and not lower <= self.size < upper)
 
@@ -53,24 +57,25 @@ Search = Callable[[Question], tuple[Lower, Any]]  # gives a hypothesis too, or N
 
 def answer(problem: Problem, search: Search, question: Question) -> Solution[Any]:
     """Search, then replay the hypothesis on the whole sample, and the evidence for the lower bound."""
-    sample, deadline = question.sample, question.deadline
+    sample = question.sample
     clash = None if problem.unit == "errors" else contradiction(question)
     lower, h = (clash, None) if clash else search(question)
     upper = None if h is None else problem.cost(h, sample)
     require(upper is None or lower.bound <= upper, "the bounds cross")
-    evidence = lower.evidence() if question.certify or not lower.trusts else None
-    if evidence is not None:
-        try:
-            shown = problem.lower_bound(sample, evidence, Deadline(deadline.at + REPLAY_SECONDS))
+    evidence = None
+    try:
+        if question.certify or not lower.trusts:
+            evidence = lower.evidence()
+            shown = problem.lower_bound(sample, evidence, question.replay_deadline)
             require(shown == lower.bound, f"the evidence shows {shown}, not {lower.bound}")
             lower = replace(lower, trusts=())
-        except OutOfTime:
-            lower = replace(lower, trusts=lower.trusts or (SEARCH,))
+    except OutOfTime:
+        lower = replace(lower, trusts=lower.trusts or (SEARCH,))
     certificate = None
     if question.certify and (h is not None or evidence is not None):
         certificate = envelope(
             "consistency",
-            statement(problem, sample, lower.bound, upper),
+            statement(problem, sample, 0 if evidence is None else lower.bound, upper),
             problem=problem.name,
             depth=problem.depth,
             sample=sample_json(sample),

@@ -60,7 +60,7 @@ class Search:
         self.choices: dict[tuple[Path, int], int | None] = {}  # the best first split so far; None for a leaf
 
     def least(self, path: Path, rows: Array, d: int, goal: int) -> int:
-        """The fewest errors at depth d if that is below the goal, or else a lower bound of at least the goal."""
+        """The fewest errors at depth d, if below the goal; or else a lower bound that reaches the goal."""
         key, table = (path, d), self.table
         known = self.bounds.get(key, 0)
         if known >= goal or key in self.choices:

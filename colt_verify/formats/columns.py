@@ -77,7 +77,7 @@ class Column:
         """A digit for each row, if the column holds truth values."""
         if "" in self.values:
             raise InputError(
-                f"{self.place('')}: column {self.name} is empty here; fill it in, or pass --ignore {self.name}"
+                f"{self.place('')}: column {self.name} is empty; fill it in, or pass --ignore {self.name}"
             )
         for false, true in TRUTH_VALUES:
             if all(value.lower() in (false, true) for value in self.values):

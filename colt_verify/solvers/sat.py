@@ -1,7 +1,7 @@
 """The door to CaDiCaL. A literal is a nonzero integer, and a model is the set of its true variables."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from typing import Self
 
 from pysat.solvers import Cadical195
@@ -43,12 +43,20 @@ class Solver:
             pass
         return self.model() if status else None
 
+    def steps(self, deadline: Deadline, assumptions: Sequence[int] = ()) -> Generator[int, None, bool]:
+        """Is there a model? Meanwhile yields the work done, in about microseconds."""
+        status = None
+        while status is None:
+            before = self._work()
+            status = self.advance(deadline, assumptions)
+            yield self._work() - before
+        return status
+
     def advance(self, deadline: Deadline = NEVER, assumptions: Sequence[int] = ()) -> bool | None:
         """Search for a short while. Is there a model? None if that is still open."""
         deadline.check()
         began = time.monotonic()
-        self._solver.conf_budget(self._slice)
-        status: bool | None = self._solver.solve_limited(assumptions=list(assumptions))
+        status = self.within(self._slice, assumptions)
         if status is None:
             seconds, allowed = time.monotonic() - began, min(2, deadline.left / 4)
             if 2 * seconds < allowed:
@@ -57,12 +65,22 @@ class Solver:
                 self._slice = max(500, self._slice // 2)
         return status
 
+    def within(self, conflicts: int, assumptions: Sequence[int] = ()) -> bool | None:
+        """Is there a model? None if that takes more conflicts."""
+        self._solver.conf_budget(conflicts)
+        status: bool | None = self._solver.solve_limited(assumptions=list(assumptions))
+        return status
+
     def model(self) -> frozenset[int]:
         return frozenset(v for v in self._solver.get_model() if v > 0)
 
-    @property
-    def propagations(self) -> int:
-        return int(self._solver.accum_stats()["propagations"])
+    def core(self) -> list[int]:
+        """Those of the last assumptions that ruled out every model."""
+        return list(self._solver.get_core() or ())
+
+    def _work(self) -> int:
+        counts = self._solver.accum_stats()
+        return int(counts["propagations"] // 8 + 25 * counts["conflicts"])
 
     @property
     def conflicts(self) -> int:
@@ -81,6 +99,5 @@ def solve(clauses: Clauses, deadline: Deadline = NEVER) -> frozenset[int] | None
 def conflicts_needed(clauses: Clauses, cap: int) -> int:
     """A repeatable measure of hardness: the conflicts of one uninterrupted run, up to the cap."""
     with Solver(clauses) as solver:
-        solver._solver.conf_budget(cap)
-        solver._solver.solve_limited()
+        solver.within(cap)
         return min(cap, solver.conflicts)

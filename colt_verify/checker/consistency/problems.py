@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from colt_verify.checker.certificate import require
-from colt_verify.checker.consistency import conjunction, dnf, halfspace, lists, parity, tree
+from colt_verify.checker.consistency import conjunction, cores, dnf, halfspace, lists, parity, tree
 from colt_verify.checker.consistency.hypotheses import mistakes
 from colt_verify.checker.consistency.rows import natural, rows_labeled
 from colt_verify.concepts.boolean import DecisionList, depth
@@ -68,7 +68,9 @@ CNF = Problem(
 )
 TREE = Problem("tree", "decision tree", "levels", {"search": tree.least_depth}, depth)
 LIST = Problem("list", "decision list", "literals per rule", {"stuck": lists.stuck}, _width)
-CONJUNCTION = Problem("conjunction", "conjunction", "errors", {"search": conjunction.search})
+CONJUNCTION = Problem(
+    "conjunction", "conjunction", "errors", {"search": conjunction.search, "drat": cores.drat}
+)
 HALFSPACE = Problem("halfspace", "half-space", "", {"farkas": halfspace.farkas}, lambda h: 1)
 PARITY = Problem(
     "parity",

@@ -22,7 +22,7 @@ def rows_labeled(sample: Sample, rows: Iterable[Any], label: bool) -> list[int]:
 
 
 def agreeing(columns: Sequence[int], among: int, x: int, variables: int) -> int:
-    """Of the points in the mask `among`, whose transpose is `columns`, those equal to x on these variables."""
+    """Of the points in the mask `among`, given as `columns`, those that equal x on these variables."""
     while variables and among:
         j = variables.bit_length() - 1
         variables ^= 1 << j

@@ -33,7 +33,7 @@ def decide(
 ) -> Generator[int, None, list[int] | Refutation]:
     """Yields the work done, and returns a cover of at most k terms or a refutation.
 
-    A plain coloring usually takes a single formula. CaDiCaL then simplifies it freely, unless `once` is false.
+    A plain coloring usually takes one formula, which CaDiCaL may simplify freely unless `once` is false.
     """
     wanted = sum(1 << p for p in start.positives)
     if once := once and graph.is_coloring and not start.negatives:
@@ -45,11 +45,7 @@ def decide(
             for clauses in formula.extend(new):
                 solver.add(clauses)
                 yield 10 + len(clauses) + sum(map(len, clauses)) // 8
-            status = None
-            while status is None:
-                before = solver.propagations + 200 * solver.conflicts
-                status = solver.advance(question.deadline)
-                yield (solver.propagations + 200 * solver.conflicts - before) // 8 + formula.variables // 8
+            status = yield from solver.steps(question.deadline)
             if not status and question.certify and once and grown:  # the proof may have gaps
                 return (yield from decide(graph, k, clique, formula.told, question, once=False))
             if not status:
@@ -61,11 +57,11 @@ def decide(
             if not intruders and not misfits:
                 return [box for box in boxes if graph.positives.accepted(box)]
             new, grown = Subsample(misfits, sorted(intruders)), True
-            yield graph.negatives.work - before
+            yield graph.negatives.work - before + formula.variables // 8
 
 
 class Formula:
-    """The clauses of `Grouping` for a growing subsample. The terms' literals come in with the first negative."""
+    """The clauses of `Grouping` for a growing subsample. Literals come in with the first negative."""
 
     def __init__(self, graph: Conflicts, k: int) -> None:
         self.graph, self.told = graph, Subsample()

@@ -1,13 +1,7 @@
-"""Narrows both bounds at once: cliques and refutations from below, heuristics and models from above.
-
-Each method is a generator that yields the work it has done, in about microseconds, and the one that has
-had the least of its share goes next. Counting work instead of time makes runs repeatable.
-"""
+"""Narrows both bounds at once: cliques and refutations from below, heuristics and models from above."""
 
 import math
 import random
-from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from colt_verify.concepts.boolean import DNF, Term
@@ -17,19 +11,16 @@ from colt_verify.consistency.dnf.cliques import cliques
 from colt_verify.consistency.dnf.conflicts import MOST_VERTICES, conflict_graph
 from colt_verify.consistency.dnf.refinement import Refutation, Subsample, decide
 from colt_verify.consistency.findings import Lower, Question
+from colt_verify.consistency.portfolio import Method, Work, interleave
 from colt_verify.consistency.separation import separating_terms
-from colt_verify.deadline import OutOfTime
 from colt_verify.solvers import sat
 
-Work = Iterator[float]
 FEW = 100  # positives, for which a term each is a fair start
 
 
 def fewest_terms(question: Question, part: str = "term") -> tuple[Lower, DNF]:
     search = Search(question, part)
-    with suppress(OutOfTime):
-        search.run()
-    search.attempts.clear()  # frees their solvers
+    search.run()
     sample, graph, cover = question.sample, search.graph, search.cover
     if not search.improved and len(cover) > FEW:
         terms = separating_terms(graph.positives.points, graph.negatives.points)
@@ -55,25 +46,18 @@ class Search:
         self.attempts: dict[int, Work] = {}  # by the number of terms
 
     def run(self) -> None:
-        # Each method with its share of the work, and the time at which it begins.
         methods = [
-            (self.tiring(self.find_cliques()), 1, 0),
-            (self.improve(covers.bottom_up(self.graph)), 4, 0),
-            (self.tiring(self.improve(covers.top_down(self.graph, self.rng))), 2, 200),
-            (self.tiring(self.swap_terms()), 2, 200),
-            (self.tiring(self.recolor(), 2_000_000), 4, 100_000),
-            (self.decide_from_below(), 4, 500),
-            (self.decide_from_above(), 2, 10_000),
+            Method(self.tiring(self.find_cliques())),
+            Method(self.improve(covers.bottom_up(self.graph)), 4),
+            Method(self.tiring(self.improve(covers.top_down(self.graph, self.rng))), 2, 200),
+            Method(self.tiring(self.swap_terms()), 2, 200),
+            Method(self.tiring(self.recolor(), 2_000_000), 4, 100_000),
+            Method(self.decide_from_below(), 4, 500),
+            Method(self.decide_from_above(), 2, 10_000),
         ]
-        shares = {method: share for method, share, _ in methods}
-        clock: dict[Work, float] = {method: start for method, _, start in methods}
-        while not self.question.settled(self.lower.bound, len(self.cover)):
-            method = min(clock, key=clock.__getitem__)
-            if (work := next(method, None)) is None:
-                del clock[method]
-            else:
-                clock[method] += (1 + work) / shares[method]
-            self.question.deadline.check()
+        question = self.question
+        interleave(methods, lambda: question.settled(self.lower.bound, len(self.cover)), question.deadline)
+        self.attempts.clear()  # frees their solvers
 
     def tiring(self, heuristic: Work, patience: int = 20_000) -> Work:
         """Charges a heuristic more, the longer it has not moved a bound."""
