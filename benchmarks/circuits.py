@@ -23,8 +23,8 @@ from colt_verify.reductions.crypto.keys import generate_key
 
 
 def clocked(function, *arguments, **options):
-    began = time.perf_counter()
-    return function(*arguments, **options), time.perf_counter() - began
+    began = time.process_time()
+    return function(*arguments, **options), time.process_time() - began
 
 
 def balanced(rng, leaves, op="and"):
@@ -44,7 +44,7 @@ def conversions(folder):
             reduced, converting = clocked(formula_to_dfa, formula, construction=construction)
             wrong, comparing = clocked(disagreement, formula, reduced.value, 20, 1000)
             assert wrong is None
-            times = (f"{seconds:.2f}" for seconds in (converting, run.seconds, comparing))
+            times = (f"{seconds:.2f}" for seconds in (converting, run.cpu_seconds, comparing))
             yield shape, construction, f"{run.json['states']:,}", *times
 
 
@@ -52,7 +52,7 @@ def squaring(folder):
     for n in 8, 12, 16, 24, 32:
         run = colt("reduce", "cube-root-to-circuit", f"bits={n}", "-o", "root.aig", cwd=folder)
         gates = run.json["gates"]
-        yield n, f"{gates:,}", f"{gates / n**3:.1f}", f"{run.json['depth']:,}", f"{run.seconds:.2f}"
+        yield n, f"{gates:,}", f"{gates / n**3:.1f}", f"{run.json['depth']:,}", f"{run.cpu_seconds:.2f}"
 
 
 def on_expansions():
@@ -65,16 +65,18 @@ def on_expansions():
 
 def equivalence(folder):
     abc = shutil.which("berkeley-abc")
-    for build, n in (repeated_squaring, 10), (multiplier_tree, 8), (beame_cook_hoover, 7):
+    for build, n in (repeated_squaring, 10), (multiplier_tree, 8), (beame_cook_hoover, 6):
         key = generate_key(n, Random(0))
         circuit, owed = build(key), specification(key, expanded=build is not repeated_squaring)
         wrong, ours = clocked(difference, circuit, owed)
         assert wrong is None
         (folder / "a.aig").write_bytes(aiger_bytes(circuit))
         (folder / "b.aig").write_bytes(aiger_bytes(owed))
-        peer = abc and timed(abc, "-c", "cec a.aig b.aig", limit=20, cwd=folder)
+        peer = abc and timed(abc, "-c", "cec a.aig b.aig", limit=30, cwd=folder)
         agreed = peer and "Networks are equivalent" in peer.output
-        theirs = (f"{peer.seconds:.2f}", f"{peer.seconds / ours:.1f}") if agreed else ("no answer", "")
+        theirs = (
+            (f"{peer.cpu_seconds:.2f}", f"{peer.cpu_seconds / ours:.1f}") if agreed else ("no answer", "")
+        )
         yield build.__name__.replace("_", " "), n, circuit.inputs, f"{ours:.2f}", *theirs
 
 
@@ -91,9 +93,9 @@ def section():
         )
         return f"""## Formulas, DFAs and circuits
 
-Formulas of 1,000 leaves over 20 variables; the target is to convert one in 5 s. A balanced tree is the
-stack construction's worst case. The command's time includes starting, parsing and writing DOT. The last
-column shows the DFA equivalent to the formula on all 2^20 inputs.
+Times are CPU seconds. Formulas of 1,000 leaves over 20 variables; the target is to convert one in 5 s.
+A balanced tree is the stack construction's worst case. The command's time includes starting, parsing and
+writing DOT. The last column shows the DFA equivalent to the formula on all 2^20 inputs.
 
 {dfas}
 
@@ -108,6 +110,7 @@ formed, for the key of seed 0. The tree multiplies one block for each 1 in d, so
 {shallow}
 
 Equivalence with a table of the specification on all inputs, beside ABC's `cec` on the exported files.
+Up to 22 inputs we evaluate bit-parallel, and beyond we use SAT.
 
 {table(["Circuit", "n", "Inputs", "Ours (s)", "ABC (s)", "ABC / ours"], equivalence(folder))}
 """

@@ -6,10 +6,11 @@ Wires are numbered as in AIGER: 0 is false, 2(i+1) is input i, the gates follow,
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import TypeVar
 
 from colt_verify.concepts.formulas import OPERATIONS, Formula, Gate, Literal, fold, signed_gate, signed_leaf
+from colt_verify.concepts.samples import bits, ones
 from colt_verify.deadline import NEVER, Deadline
 
 T = TypeVar("T")
@@ -17,6 +18,7 @@ Wire = int
 FALSE, TRUE = 0, 1
 
 _BITS_AT_ONCE = 1 << 30  # of all gates together, while evaluating
+_BITS_TO_TRY = 1 << 35  # gates times points: some seconds
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,15 +52,17 @@ class Circuit:
             values.append(gate(op, negate(left) if a & 1 else left, negate(right) if b & 1 else right))
         return [negate(values[w >> 1]) if w & 1 else values[w >> 1] for w in self.outputs]
 
+    def on_words(self, words: Sequence[int], full: int) -> list[int]:
+        """Each wire carries one long word, with a bit for each point; `full` has all those bits set."""
+        return self.propagate(0, words, full.__xor__, lambda op, a, b: OPERATIONS[op](a, b))
+
     def evaluate(self, points: Sequence[int]) -> list[int]:
-        """The outputs on many points. Each wire carries one long word, with a bit for each point."""
+        """The outputs on many points, bit-parallel."""
         step = max(64, _BITS_AT_ONCE // (self.size + 8 * self.inputs + 1))
         results: list[int] = []
         for start in range(0, len(points), step):
             batch = points[start : start + step]
-            negate = ((1 << len(batch)) - 1).__xor__
-            words = _transposed(batch, self.inputs)
-            outputs = self.propagate(0, words, negate, lambda op, a, b: OPERATIONS[op](a, b))
+            outputs = self.on_words(_transposed(batch, self.inputs), (1 << len(batch)) - 1)
             results += _transposed(outputs, len(batch))
         return results
 
@@ -212,9 +216,28 @@ def miter(a: Circuit, b: Circuit) -> Circuit:
 
 
 def difference(a: Circuit, b: Circuit, deadline: Deadline = NEVER) -> int | None:
-    """A point where the circuits differ; None if the SAT solver shows that there is none."""
+    """A point where the circuits differ, or None if they agree on all."""
+    differ = miter(a, b)
+    few = differ.inputs <= 22 and differ.size << differ.inputs <= _BITS_TO_TRY
+    return (satisfy_by_trial if few else satisfy_by_sat)(differ, deadline)
+
+
+def satisfy_by_sat(circuit: Circuit, deadline: Deadline = NEVER) -> int | None:
+    """A point where some output is 1; None if the SAT solver shows that there is none."""
     from colt_verify.solvers import sat
 
-    differ = miter(a, b)
-    model = sat.solve(differ.clauses(), deadline)
-    return None if model is None else differ.point(model)
+    model = sat.solve(circuit.clauses(), deadline)
+    return None if model is None else circuit.point(model)
+
+
+def satisfy_by_trial(circuit: Circuit, deadline: Deadline = NEVER) -> int | None:
+    """The least point where some output is 1. Each pass tries all values of the first inputs together."""
+    k = min(circuit.inputs, 16, (_BITS_AT_ONCE // (circuit.size + 1)).bit_length())
+    full = (1 << (1 << k)) - 1
+    first = [full // ((1 << (1 << j)) + 1) << (1 << j) for j in range(k)]  # bit x of word j is bit j of x
+    for rest in range(1 << circuit.inputs - k):
+        deadline.check()
+        words = first + [full * bit for bit in bits(rest, circuit.inputs - k)]
+        if found := reduce(operator.or_, circuit.on_words(words, full), 0):
+            return rest << k | next(ones(found))
+    return None

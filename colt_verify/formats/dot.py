@@ -35,16 +35,14 @@ def dot_text(dfa: DFA) -> str:
     for symbol in dfa.alphabet:
         if symbol in _SILENT or _symbols(symbol) != [symbol] or re.search(r'["\\]|./.', symbol):
             raise InputError(f"the symbol {symbol!r} would be misread as a DOT label: rename it")
-    labels = [symbol.replace("{", "{{").replace("}", "}}") for symbol in dfa.alphabet]
-    edges = "".join(f's{{0}} -> s{{{i}}} [label="{label}"];\n' for i, label in enumerate(labels, 1)).format
+    names = [f"s{q}" for q in range(dfa.size)]
     shape = ("", ", shape=doublecircle")
+    parts = ["".join([f'{s} [label="{s}"{shape[q in dfa.accepting]}];\n' for q, s in enumerate(names)])]
+    for i, symbol in enumerate(dfa.alphabet):
+        rows, label = zip(names, dfa.delta, strict=True), f' [label="{symbol}"];\n'
+        parts.append("".join([f"{s} -> {names[row[i]]}{label}" for s, row in rows]))
     return "".join(
-        [
-            "digraph dfa {\n",
-            *(f's{q} [label="s{q}"{shape[q in dfa.accepting]}];\n' for q in range(dfa.size)),
-            *(edges(q, *row) for q, row in enumerate(dfa.delta)),
-            '__start0 [label="", shape=none];\n__start0 -> s0 [label=""];\n}\n',
-        ]
+        ["digraph dfa {\n", *parts, '__start0 [label="", shape=none];\n__start0 -> s0 [label=""];\n}\n']
     )
 
 

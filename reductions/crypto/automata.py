@@ -98,9 +98,8 @@ def short_circuit_dfa(formula: Formula, n: int) -> DFA:
 
 
 def to_dfa(formula: Formula, n: int, construction: Construction) -> DFA:
-    """The reachable states, numbered breadth first."""
+    """The table of the reachable states."""
     import numpy as np
-    from scipy.sparse import csgraph, csr_array
 
     if width(formula) > n:
         raise InputError(f"the formula uses x{width(formula)}, but n is {n}: raise n")
@@ -121,11 +120,13 @@ def to_dfa(formula: Formula, n: int, construction: Construction) -> DFA:
         successor = rows[node, 1 + (symbol == "1")]
         at = Reading(n, symbol == "$", rows[node, 0], successor, node < 2, successor < 2, 0)
         table[..., i] = number(construction.step((node, p, waiting == 1), at, np.where))
-    # Only unreachable states count past n, and so leave the table.
-    moves = table.reshape(-1, len(ALPHABET)) % np.int32(len(rows) * (n + 1) * 2)
-    starts = np.arange(0, moves.size + 1, len(ALPHABET), dtype=np.int32)
-    graph = csr_array((np.ones(moves.size), moves.flatten(), starts), shape=(len(moves),) * 2)
-    order = csgraph.breadth_first_order(graph, number((2, 0, False)), return_predecessors=False)
+    moves = table.reshape(-1, len(ALPHABET))
+    # Blocks may differ, so the DFA reaches every node of the program, and the search starts from them all.
+    reached, fresh = np.zeros(len(moves), bool), number((np.arange(2, len(rows)), 0, False))
+    while len(fresh):
+        reached[fresh] = True
+        fresh = np.unique(moves[fresh][~reached[moves[fresh]]])
+    order = np.roll(np.flatnonzero(reached), -reached[: number((2, 0, False))].sum())
     rank = np.empty(len(moves), np.int32)
     rank[order] = np.arange(len(order))
     delta = tuple(zip(*rank[moves[order]].T.tolist(), strict=True))
@@ -186,5 +187,5 @@ def pull_back_circuit(dfa: DFA, n: int, r: int) -> Circuit:
 
 
 def disagreement(formula: Formula, dfa: DFA, n: int, r: int, deadline: Deadline = NEVER) -> int | None:
-    """An x where the DFA's answer on (x$)^r is not the formula's. One SAT query covers all 2^n inputs."""
+    """An x where the DFA's answer on (x$)^r is not the formula's. All 2^n inputs are covered at once."""
     return difference(circuit_of(formula, n), pull_back_circuit(dfa, n, r), deadline)

@@ -150,7 +150,7 @@ CLAIMS = [
                     lambda formula, n, dfa: disagreement(formula, dfa, n, formula.leaves) is None,
                     sizes=(8, 32),
                     deep=(100, 300),
-                    scope="seeded formulas of up to {n} leaves and 20 variables, on all inputs by SAT",
+                    scope="seeded formulas of up to {n} leaves and 20 variables, on all inputs at once",
                 ),
             ),
         ),

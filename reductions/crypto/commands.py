@@ -63,7 +63,7 @@ def _compared(hypothesis: Circuit, concept: Circuit, names: Sequence[str]) -> Re
     except OutOfTime:
         return _circuit(hypothesis, f"not compared with the concept: that takes over {SECONDS_TO_COMPARE} s")
     if x is None:
-        return _circuit(hypothesis, "the hypothesis is right on every input (by SAT)", more={"exact": 1})
+        return _circuit(hypothesis, "the hypothesis is right on every input", more={"exact": 1})
     where = ", ".join(f"{name}={bit}" for name, bit in zip(names, bits(x, len(names)), strict=True))
     return _circuit(hypothesis, f"the hypothesis errs at {where}", more={"exact": 0})
 

@@ -36,7 +36,9 @@ def _text(source: Any) -> tuple[str, str]:
     """The text, or the content of the file that it names; and how a message about it begins."""
     source = source if isinstance(source, os.PathLike) else str(source)
     if isinstance(source, os.PathLike) or os.path.exists(source) or re.fullmatch(r"\S+\.[A-Za-z]+", source):
-        return re.sub(r"(?m)^\s*#.*", "", read_text(source)).strip(), f"{source}: "
+        if not (text := re.sub(r"(?m)^[ \t]*#.*", "", read_text(source)).strip()):
+            raise InputError(f"{source} is empty: write the instance in it")
+        return text, f"{source}: "
     return source, ""
 
 

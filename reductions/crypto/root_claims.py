@@ -10,7 +10,7 @@ from math import gcd
 from random import Random
 
 from colt_verify.concepts.boolean import DNF, Leaf, Split, Term, Tree
-from colt_verify.concepts.circuits import Circuit, difference
+from colt_verify.concepts.circuits import Circuit, miter, satisfy_by_sat
 from colt_verify.concepts.formulas import signed_gate
 from colt_verify.concepts.samples import ones, truth_table
 from colt_verify.reducibility.prediction import PredictionReduction
@@ -92,7 +92,7 @@ def computes_roots(build: Build, reduction: PredictionReduction, key: Key) -> bo
 
 def meets_specification(build: Build, key: Key) -> bool:
     circuit = build(key)
-    return difference(circuit, specification(key, expanded=circuit.inputs > key.n)) is None
+    return satisfy_by_sat(miter(circuit, specification(key, expanded=circuit.inputs > key.n))) is None
 
 
 def really_built(name: str, build: Build, reduction: PredictionReduction, bits: int, deep: int) -> AllOf:

@@ -6,7 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from colt_verify.concepts.circuits import Builder, Circuit, difference
+from colt_verify.concepts.circuits import (
+    Builder,
+    Circuit,
+    difference,
+    miter,
+    satisfy_by_sat,
+    satisfy_by_trial,
+)
 from colt_verify.errors import InputError
 from colt_verify.formats.aiger import aiger_bytes, read_aiger
 from colt_verify.reductions.crypto import arithmetic
@@ -50,9 +57,18 @@ def test_evaluating_rebuilding_and_unfolding(circuit):
 
 
 @given(circuits(), circuits())
-def test_sat_finds_a_difference_if_there_is_one(a, b):
-    assert difference(a, b) in ([x for x in range(8) if gate_by_gate(a, x) != gate_by_gate(b, x)] or [None])
-    assert difference(a, a) is None
+def test_a_difference_is_found_if_there_is_one(a, b):
+    owed = [x for x in range(8) if gate_by_gate(a, x) != gate_by_gate(b, x)] or [None]
+    assert satisfy_by_sat(miter(a, b)) in owed
+    assert satisfy_by_trial(miter(a, b)) == owed[0]
+    assert satisfy_by_sat(miter(a, a)) is None
+
+
+@pytest.mark.parametrize("x", [0, 0x5A5A5, (1 << 19) - 1])
+def test_one_point_among_many_is_found(x):
+    make = Builder(19)
+    circuit = make.circuit([make.all([wire ^ 1 ^ x >> i & 1 for i, wire in enumerate(make.inputs)])])
+    assert satisfy_by_trial(circuit) == satisfy_by_sat(circuit) == x
 
 
 def test_batches_are_joined_in_order(monkeypatch):
