@@ -15,7 +15,7 @@ from colt_verify.concepts.automata import DFA, Word, words
 from colt_verify.learners.lstar import counterexample, symbols
 from colt_verify.learners.teachers import Teacher
 
-DOUBT = 1 / 32  # how many of the states may be expected to pass a comparison by chance
+DOUBT = 32  # how many pairs of states may pass the probes by chance: each costs an equivalence query
 MOST_PROBES = 128
 
 
@@ -67,16 +67,16 @@ class DiscriminationTree:
 
     def probe(self, word: Word, known: Word) -> Word | None:
         """A short suffix that tells two words apart. Agreeing on a rare label counts for more. Probes are
-        useless on some targets, so only counterexamples earn more than about lg n of them.
+        useless on some targets, so only counterexamples earn more than 2·lg n of them.
         """
         member, n = self.member, len(self.access)
-        rate, lookalikes = (len(self.accepting) + 1) / (n + 2), float(n)
-        for suffix in self.probes[: min(n, n.bit_length() + 4 + self.refinements)]:
+        rate, lookalikes = (len(self.accepting) + 1) / (n + 2), float(n * n)
+        for suffix in self.probes[: 2 * n.bit_length() + self.refinements]:
+            if lookalikes < DOUBT:
+                break
             if (label := member(word + suffix)) != member(known + suffix):
                 return suffix
             lookalikes *= rate if label else 1 - rate
-            if lookalikes < DOUBT:
-                break
         return None
 
     def hypothesis(self) -> DFA:

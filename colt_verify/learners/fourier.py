@@ -37,7 +37,7 @@ def walsh_hadamard(values: Any) -> Array:
     >>> walsh_hadamard([1, 1, 1, -1]).tolist()
     [2, 2, 2, -2]
     """
-    table = matrix(np.asarray(values)[None], "the table of values")[0]
+    table = matrix([values], "the table of values")[0]
     if len(table).bit_count() != 1:
         raise InputError(f"there are {len(table)} values: give 2^n, one for each point of the cube")
     table = summable(table, len(table))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from colt_verify.errors import InputError
-from colt_verify.learners.arrays import Array, labels, summable
+from colt_verify.learners.arrays import Array, labels
 from colt_verify.learners.parameters import whole
 from colt_verify.learners.weak import features
 
@@ -19,8 +19,18 @@ class Network:
     u: Array  # one output weight for each unit
     w: Array  # one row of input weights for each unit
 
+    def __post_init__(self) -> None:
+        u, w = _unbounded(features([self.u]))[0], _unbounded(features(self.w))
+        if len(u) != len(w):
+            raise InputError(
+                f"u has {len(u)} entries and w has {len(w)} rows: give one of both for each unit"
+            )
+        object.__setattr__(self, "u", u)
+        object.__setattr__(self, "w", w)
+
     def rows(self, X: Any) -> Array:
-        return summable(features(X, self.w.shape[1]), self.w.shape[1])
+        table = features(X, self.w.shape[1])
+        return table.astype(float, copy=False) if self.w.dtype == float else _unbounded(table)
 
     def __call__(self, X: Any) -> Array:
         return np.maximum(self.rows(X) @ self.w.T, 0) @ self.u
@@ -40,6 +50,11 @@ class Network:
     def kernel(self, X: Any, Z: Any) -> Array:
         """⟨φ(x), φ(z)⟩: x·z times the number of units that are active on both."""
         return (self.rows(X) @ self.rows(Z).T) * (self.gates(X).astype(float) @ self.gates(Z).T).astype(int)
+
+
+def _unbounded(table: Array) -> Array:
+    """Python's integers do not wrap."""
+    return table if table.dtype == float else table.astype(object)
 
 
 def random_network(inputs: int, width: int, seed: int = 0) -> Network:

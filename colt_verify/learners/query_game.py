@@ -70,7 +70,7 @@ class WorstCase:
         if self.run is None:
             return headline
         shown = [*map(str, self.run.queries[:50]), *["..."] * (self.run.count() > 50)]
-        return "\n".join([headline, f"target: {self.run.target!r}", *shown])
+        return "\n".join([headline, f"target: {self.run.target}", *shown])
 
 
 class _Stop(BaseException):

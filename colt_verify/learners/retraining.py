@@ -1,6 +1,7 @@
 """Repeated risk minimization (Perdomo, Zrnic, Mendler-Dünner and Hardt 2020)."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,10 +33,7 @@ def retrain(
     """
     iterates = [theta]
     for _ in range(whole(rounds, "rounds")):
-        fitted = fit(deploy(iterates[-1]))
-        iterates.append(
-            fitted.copy() if isinstance(fitted, np.ndarray) else fitted
-        )  # `fit` may reuse its array
+        iterates.append(deepcopy(fit(deploy(deepcopy(iterates[-1])))))  # both may work in place
         if np.all(abs(np.asarray(iterates[-1]) - np.asarray(iterates[-2])) <= tolerance):
             return Retraining(tuple(iterates), True)
     return Retraining(tuple(iterates), False)

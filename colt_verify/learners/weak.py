@@ -29,7 +29,8 @@ def predictions(h: Classifier, X: Array) -> Array:
 def weighted_sample(rows: Any, targets: Any, weights: Any, exact: bool) -> tuple[Array, Array, Array]:
     """Rows, Boolean labels, and a distribution on them (uniform by default), in fractions or floats."""
     X = features(rows)
-    y = labels(targets, len(X))
+    if not len(y := labels(targets, len(X))):
+        raise InputError("there are no examples: give at least one row")
     w = np.ones(len(X), dtype=int) if weights is None else matrix([weights], "the weights")[0]
     if len(w) != len(X) or (w < 0).any() or not (w > 0).any():
         raise InputError(f"give {len(X)} weights, one for each example, none negative and not all 0")
@@ -56,22 +57,23 @@ class Stump:
 
 def stump_learner(X: Array, y: Array) -> WeakLearner:
     """Finds a stump of least weighted error, the two constants included. Sorts the features only once."""
-    order = np.argsort(X.T, axis=1, kind="stable")
-    columns = np.take_along_axis(X.T, order, axis=1)
-    cuts = columns[:, :-1] < columns[:, 1:]
-    signs = np.where(y, 1, -1)
+    orders = np.argsort(X.T, axis=1, kind="stable")
+    columns, signs = np.take_along_axis(X.T, orders, axis=1), np.where(y, 1, -1)
 
     def best(p: Array) -> Stump:
-        signed = p * signs
-        total = signed.sum()
-        stump, most = Stump(0, -inf, bool(total >= 0)), abs(total)
-        for j in np.flatnonzero(cuts.any(axis=1)):
-            edges = (total - 2 * np.cumsum(signed[order[j, :-1]])) * cuts[j]  # 1 − 2·error, for `above`
-            if abs(edges[i := np.argmax(abs(edges))]) > most:
-                stump, most = (
-                    Stump(int(j), _between(*columns[j, i : i + 2].tolist()), bool(edges[i] > 0)),
-                    abs(edges[i]),
-                )
+        signed, support = p * signs, p > 0
+        total, everywhere = signed.sum(), support.all()
+        slack = 0 if p.dtype == object else 1e-12
+        stump, most = Stump(0, -inf, bool(total >= 0)), -1
+        for j, (order, column) in enumerate(zip(orders, columns, strict=True)):
+            if not everywhere:
+                order, column = order[support[order]], column[support[order]]
+            if len(cuts := np.flatnonzero(column[:-1] < column[1:])):
+                edges = total - 2 * np.cumsum(signed[order])[cuts]  # 1 − 2·error, for predicting 1 above
+                edge = edges[i := np.argmax(abs(edges))]
+                if abs(edge) > most and abs(edge) >= abs(total) - slack:  # a tree needs a cut, even on a tie
+                    threshold = _between(*column[cuts[i] : cuts[i] + 2].tolist())
+                    stump, most = Stump(j, threshold, bool(edge > 0)), abs(edge)
         return stump
 
     return best
