@@ -37,7 +37,7 @@ def command(
     from colt_verify.generation.generate import Generated, family_named, generate, generate_set
 
     named = {"terms": terms, "rows": rows, "noise": noise}
-    options = {key: value for key, value in named.items() if value is not None} | dict(
+    options: dict[str, Any] = {key: value for key, value in named.items() if value is not None} | dict(
         map(_pair, option or [])
     )
     family_named(problem).parameters(options)

@@ -14,6 +14,7 @@ SIGNS = {"+": True, "-": False, "−": False, "?": None}
 NUMBER = re.compile(r"[0-9]{1,18}")
 
 Row = tuple[int, list[str]]  # a line's number and fields
+Example = tuple[int, Word, bool | None]  # a line's number, word and label
 
 
 def word_sample(source: Any) -> WordSample:
@@ -39,14 +40,13 @@ def read_words(path: FilePath) -> WordSample:
     text = read_text(path)
     if re.search(r"^\s*(strict\s+)?digraph\b", text, re.IGNORECASE | re.MULTILINE):
         raise InputError(f"{path} is an automaton in DOT, not a sample: give a file of labeled words")
-    split = ((n, re.findall(r"[^\s,;]+", line)) for n, line in enumerate(text.split("\n"), 1))
+    split = ((n, _fields(line)) for n, line in enumerate(text.split("\n"), 1))
     rows = [(n, fields) for n, fields in split if fields and not fields[0].startswith(("#", "//"))]
     start = next((i for i, row in enumerate(rows) if not _is_title(row)), len(rows))
     if start == len(rows):
         raise InputError(f"{path} holds no labeled words: expected lines like '1 3 a b a' or '+ a b a'")
     notes = [f"skipped the title on line {n}: {' '.join(fields)[:60]!r}" for n, fields in rows[:start]]
-    signed = rows[start][1][0] in SIGNS
-    examples = [_signed(path, row) for row in rows[start:]] if signed else _counted(path, rows[start:])
+    examples = (_signed if rows[start][1][0] in SIGNS else _counted)(path, rows[start:])
     known = [(n, word, label) for n, word, label in examples if label is not None]
     if len(known) < len(examples):
         if not known:
@@ -75,24 +75,35 @@ def abbadingo_text(sample: WordSample) -> str:
     return "\n".join([f"{len(sample)} {len(sample.alphabet)}", *lines]) + "\n"
 
 
+def _fields(line: str) -> list[str]:
+    """A comma or semicolon separates only if it follows the first field at once; else it is a symbol."""
+    separator = re.match(r"\s*[^\s,;]*([,;])", line)
+    return (line.replace(separator[1], " ") if separator else line).split()
+
+
 def _is_title(row: Row) -> bool:
-    """Words above the data. A line that could be an example with a mistyped label is not one."""
+    """Prose above the data. A line that could be an example with a mistyped label is none."""
     first, *rest = row[1]
-    return (
-        first[0].isalpha()
-        and len(first) > 1
-        and not all(len(s) == 1 or s.isdecimal() for s in rest or ["title"])
-    )
+    like_symbols = rest and all(len(field) == 1 or field.isdecimal() for field in rest)
+    return first[0].isalpha() and len(first) > 1 and not like_symbols
 
 
-def _signed(path: FilePath, row: Row) -> tuple[int, Word, bool | None]:
-    n, (sign, *word) = row
-    if sign not in SIGNS:
-        raise InputError(f"{path}, line {n}: expected +, - or ? and a space, found {sign[:40]!r}")
-    return n, tuple(word), SIGNS[sign]
+def _signed(path: FilePath, rows: list[Row]) -> list[Example]:
+    for n, (sign, *_) in rows:
+        if sign not in SIGNS:
+            raise InputError(f"{path}, line {n}: expected +, - or ? and a space, found {sign[:40]!r}")
+    examples = [(n, tuple(word), SIGNS[sign]) for n, (sign, *word) in rows]
+    if all(len(word) <= 1 for _, word, _ in examples):
+        for n, word, _ in examples:
+            if word and len(word[0]) > 1:
+                raise InputError(
+                    f"{path}, line {n}: {word[0][:40]!r} may be one symbol or several; put spaces between "
+                    "the symbols, or give each word's length as in '1 3 a b a'"
+                )
+    return examples
 
 
-def _counted(path: FilePath, rows: list[Row]) -> list[tuple[int, Word, bool | None]]:
+def _counted(path: FilePath, rows: list[Row]) -> list[Example]:
     n, first = rows[0]
     header = len(first) == 2 and all(map(NUMBER.fullmatch, first)) and first not in (["0", "0"], ["1", "0"])
     examples = [_example(path, row) for row in rows[header:]]
@@ -109,7 +120,7 @@ def _counted(path: FilePath, rows: list[Row]) -> list[tuple[int, Word, bool | No
     return examples
 
 
-def _example(path: FilePath, row: Row) -> tuple[int, Word, bool | None]:
+def _example(path: FilePath, row: Row) -> Example:
     n, (label, *rest) = row
     if label not in LABELS:
         raise InputError(

@@ -69,6 +69,12 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def _fingerprint(sample: Sample | WordSample) -> str:
+    return digest(
+        "".join(f"{label:d} {hex(x) if isinstance(x, int) else ' '.join(x)}\n" for x, label in sample)
+    )
+
+
 def generate(
     problem: str,
     size: int,
@@ -90,6 +96,7 @@ def generate(
     dnf, size 30, seed 0, 105 rows. Is some DNF of at most 3 terms consistent with the sample? no
     """
     deadline = Deadline.after(timeout)
+    require_between("seed", seed, 0, 2**64)
     if min_conflicts is not None:
         require_between("min-conflicts", min_conflicts, 1, 2**31 - 1)
     for attempt in range(TRIES):
@@ -192,6 +199,7 @@ def draw(problem: str, size: int, answer: str | bool, seed: int, options: Mappin
         "unit": instance.unit,
         "least": instance.least,
         "rows": len(instance.sample),
+        "fingerprint": _fingerprint(instance.sample),
         "witness": instance.witness and instance.witness.shown,
         "theorem": instance.theorem,
         "details": dict(instance.details),

@@ -11,7 +11,6 @@ from colt_verify.errors import InputError
 from colt_verify.formats import cnf, smtlib
 from colt_verify.formats.files import FilePath, read_text
 from colt_verify.generation.family import Arithmetic, Candidate, Encoding, Instance
-from colt_verify.generation.formats import instance_text
 from colt_verify.generation.generate import FORMAT, VERSION, digest, draw
 
 
@@ -54,8 +53,8 @@ def grade(instance: FilePath, model: FilePath) -> Grade:
     `instance` is that file or its manifest. For a sample of words, `model` may also be a DFA in DOT.
     """
     path = Path(instance if Path(instance).suffix.lower() == ".json" else f"{instance}.json")
-    answer, form, built, encoding, text = _rebuilt(path)
-    if path != Path(instance) and read_text(instance) != text:
+    answer, form, built, encoding, sha256 = _rebuilt(path)
+    if path != Path(instance) and digest(read_text(instance)) != sha256:
         raise InputError(f"{instance} is not the file that {path} describes: generate it again")
     if isinstance(built.sample, WordSample) and Path(model).suffix.lower() in (".dot", ".gv"):
         return _replayed(built, answer, _automaton(model, built.sample), "sat")
@@ -93,8 +92,10 @@ def _replayed(instance: Instance, answer: str, candidate: Candidate, status: str
         correct, reason = errors == instance.least, f"the fewest errors are {instance.least}"
     elif enough:
         correct, reason = True, "the hypothesis shows that the answer is yes"
+    elif status == "optimum" and answer == "yes":
+        correct, reason = False, "the hypothesis is no optimum, for the answer is yes"
     elif status == "optimum":
-        correct, reason = answer == "no", f"the solver's optimum means no, and the answer is {answer}"
+        correct, reason = None, "the answer is indeed no, but the optimum of this instance is not known"
     else:
         correct = False if status == "sat" else None
         wrong = errors and instance.unit != "errors"
@@ -118,7 +119,7 @@ def _automaton(path: FilePath, sample: WordSample) -> Candidate:
 
 
 def _rebuilt(path: Path) -> tuple[str, str, Instance, Encoding | None, str]:
-    """The answer, format, instance, encoding and text that a manifest describes."""
+    """The answer, format, instance, encoding and the file's digest that a manifest describes."""
     source = read_text(path)
     try:
         m: Mapping[str, Any] = json.loads(source)
@@ -132,11 +133,11 @@ def _rebuilt(path: Path) -> tuple[str, str, Instance, Encoding | None, str]:
         drawn = draw(m["family"], m["size"], m["answer"], m["seed"], m["parameters"])
         form, name, expected = m["file"]["format"], m["file"]["encoding"], m["file"]["sha256"]
         encoding = drawn.instance.encodings[name]() if name else None
-        text = instance_text(drawn.instance, form, encoding)
+        unchanged = drawn.manifest["fingerprint"] == m["fingerprint"]
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise InputError(f"{path} is not a manifest that `colt generate` wrote") from None
-    if digest(text) != expected:
-        raise InputError(f"{path} was edited: its parameters no longer give the file that it describes")
-    return drawn.manifest["answer"], form, drawn.instance, encoding, text
+    if not unchanged:
+        raise InputError(f"{path} was edited: its parameters no longer give the sample that it describes")
+    return drawn.manifest["answer"], form, drawn.instance, encoding, expected

@@ -31,7 +31,7 @@ FAMILIES = {
         "the conjunction with the fewest errors, from set cover",
         set_systems.conjunction,
         smallest=8,
-        largest=300,
+        largest=280,
     ),
     "network": Family(
         "training a 3-node network, from set splitting", set_systems.network, smallest=12, largest=5000

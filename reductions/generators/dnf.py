@@ -1,4 +1,4 @@
-"""Random planted k-term DNF, at the number of examples where random labels stop being consistent."""
+"""Random planted k-term DNF, near the number of examples where random labels stop being consistent."""
 
 from itertools import combinations, count
 from math import exp, lgamma, log, log1p
@@ -41,7 +41,8 @@ def build(n: int, yes: bool, rng: Random, *, terms: int = 3, rows: int | None = 
     require_between("terms", k, 1, min(100, n // 2))
     conflicts = k * (k + 1) // 2
     fewest = 2 * max(k + 1, conflicts)
-    rows = max(fewest, 2 * k * critical_share(n, k)) if rows is None else rows
+    if rows is None:  # planted instances are hardest about a third beyond the threshold
+        rows = max(fewest, 2 * (4 * k * critical_share(n, k) // 3))
     require_between("rows", rows, fewest, 1_000_000)
     require_small(rows * n, "the sample", "entries")
     accepted, rejected = rows // 2, rows - rows // 2

@@ -23,19 +23,18 @@ class Equation:
 
 
 def xor_formula(n: int, satisfiable: bool, rng: Random) -> tuple[list[list[int]], set[int]]:
-    """The clauses of a system on n >= 4 variables, and the n literals of a planted assignment.
+    """The clauses of n equations on four of n variables each, and the literals of a planted assignment.
 
     Every variable is in four equations, so these sum to 0 = 0. For an unsatisfiable system, one
     right-hand side is flipped: then they sum to 0 = 1, and the assignment falsifies one clause.
     """
-    count = 4 * n // 3
-    while True:  # three variables to an equation, and four in the one or two that take the remainder
+    while True:
         slots = [slot % n + 1 for slot in permutation(4 * n, rng)]
-        scopes = [tuple(slots[i::count]) for i in range(count)]
-        if all(len(set(scope)) == len(scope) for scope in scopes):
+        scopes = [tuple(slots[i::n]) for i in range(n)]
+        if all(len(set(scope)) == 4 for scope in scopes):
             break
     planted = {rng.choice((v, -v)) for v in range(1, n + 1)}
-    flipped = None if satisfiable else rng.randrange(count)
+    flipped = None if satisfiable else rng.randrange(n)
     equations = (
         Equation(scope, (sum(v in planted for v in scope) + (i == flipped)) % 2 == 1)
         for i, scope in enumerate(scopes)

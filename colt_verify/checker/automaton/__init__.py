@@ -1,15 +1,12 @@
 """Certificates on the size of the smallest DFA that fits a sample of words. See docs/automata.md."""
 
-import base64
 import hashlib
 import json
-import zlib
 from collections.abc import Mapping
 from itertools import chain
 from typing import Any
 
 from colt_verify.checker.automaton.encoding import encode, in_order
-from colt_verify.checker.automaton.search_tree import MOST_NODES, require_exhaustive
 from colt_verify.checker.certificate import Certificate, Established, Invalid, require
 from colt_verify.concepts.automata import DFA, PrefixTree, WordSample, contradiction, prefix_tree
 from colt_verify.deadline import NEVER, Deadline
@@ -70,10 +67,9 @@ def _refuted_size(evidence: Mapping[str, Any], tree: PrefixTree, deadline: Deadl
     k: int = evidence["states"]
     require(_is_in(k, len(tree)) and k > 0, f"{k!r} is not a number of states that can be refuted")
     if "tree" in evidence:
-        stream = zlib.decompressobj()
-        slots = stream.decompress(base64.b64decode(evidence["tree"], validate=True), 4 * MOST_NODES + 4)
-        require(stream.eof, "the search tree is cut short, or too large")
-        require_exhaustive(tree, k, slots)
+        from colt_verify.checker.automaton.search_tree import require_exhaustive
+
+        require_exhaustive(tree, k, evidence["tree"])
     else:
         from colt_verify.checker.drat import require_refutation
 

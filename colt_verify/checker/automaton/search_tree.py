@@ -8,21 +8,24 @@ A merge that equates an accepted word with a rejected one closes its branch. So 
 there is no such DFA. The certificate only chooses the transitions; all cases are tried here.
 """
 
+import base64
+import zlib
 from typing import Any
 
 import numpy as np
 
-from colt_verify.checker.certificate import require
+from colt_verify.checker.certificate import Invalid, require
 from colt_verify.concepts.automata import PrefixTree
 from colt_verify.kernels import compiled
 
 MOST_NODES = 1 << 26
+MOST_CELLS = 50_000_000  # prefixes times (symbols + 3)
 SMALL = 10_000  # merges that are quicker to interpret than to compile
 
 
-def require_exhaustive(tree: PrefixTree, k: int, data: bytes) -> None:
-    """`data` lists in preorder the transitions q * symbols + a, as 32-bit little-endian numbers."""
-    slots = np.frombuffer(data, "<u4")
+def require_exhaustive(tree: PrefixTree, k: int, text: str) -> None:
+    slots = _unpacked(text)
+    require(len(tree) * (tree.symbols + 3) <= MOST_CELLS, "the sample has too many prefixes and symbols")
     # Node v is the row from (v + 1) * width on: its label (0 for none), then its children (0 for none).
     width = tree.symbols + 1
     row = width * np.arange(1, len(tree) + 1)
@@ -37,6 +40,17 @@ def require_exhaustive(tree: PrefixTree, k: int, data: bytes) -> None:
     else:
         closed = compiled(_closes)(slots, width, *arrays)
     require(closed, f"the search tree leaves a case with at most {k} states open")
+
+
+def _unpacked(text: str) -> Any:
+    """The transitions q * symbols + a in preorder: 32-bit little-endian numbers, in zlib, in Base64."""
+    stream = zlib.decompressobj()
+    try:
+        data = stream.decompress(base64.b64decode(text, validate=True), 4 * MOST_NODES + 4)
+    except zlib.error:
+        raise Invalid("the search tree is damaged") from None
+    require(stream.eof, "the search tree is cut short, or too large")
+    return np.frombuffer(data, "<u4")
 
 
 def _closes(slots: Any, width: int, table: Any, changes: Any, pairs: Any, path: Any, red: Any) -> bool:

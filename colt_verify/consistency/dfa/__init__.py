@@ -23,8 +23,8 @@ def solve_dfa(
     """
     sample = word_sample(data)
     if clash := contradiction(sample):
-        places = "lines {} and {}".format(*(sample.lines[i] for i in clash)) if sample.lines else None
-        reason = f"{places or 'examples {} and {}'.format(*(i + 1 for i in clash))} give one word both labels"
+        i, j = (sample.lines[i] if sample.lines else i + 1 for i in clash)
+        reason = f"{'lines' if sample.lines else 'examples'} {i} and {j} give one word both labels"
         proof = _certificate(sample, statement(sample, None, None), None, None) if certify else None
         return Solution(
             "DFA",
@@ -41,7 +41,8 @@ def solve_dfa(
     bounds = Bounds(ordered, size, certify)
     narrow(bounds, deadline)
     dfa, refutation = bounds.dfa, bounds.refutation
-    trusts, notes, certificate = (refutation.trust,) if refutation else (), sample.notes, None
+    trusts: tuple[str, ...] = (refutation.trust,) if refutation else ()
+    notes, certificate = sample.notes, None
     if certify and refutation and refutation.evidence is None:
         notes += ("the search tree is too large for a certificate",)
     elif certify:

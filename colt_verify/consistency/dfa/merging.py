@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from colt_verify.checker.automaton.search_tree import MOST_NODES
+from colt_verify.checker.automaton.search_tree import MOST_CELLS, MOST_NODES
 from colt_verify.concepts.automata import DFA, PrefixTree
 from colt_verify.consistency.dfa import kernels
 from colt_verify.consistency.dfa.kernels import (
@@ -28,7 +28,6 @@ from colt_verify.kernels import compiled
 PATIENCE = 0.5  # seconds of interpreted search before the compiler is worth its wait
 LARGE = 100_000  # cells from which on it is worth it at once
 REMEMBERED = 1 << 22  # failed merges that the exact search keeps
-MOST_CELLS = 50_000_000
 
 
 class Merger:

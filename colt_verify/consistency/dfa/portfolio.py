@@ -5,15 +5,16 @@ import heapq
 import time
 import zlib
 from collections.abc import Callable, Generator, Iterator, Mapping
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, count, islice
 from typing import Any, TypeVar
 
 from colt_verify.checker.automaton.encoding import decode, encode, in_order
 from colt_verify.concepts.automata import DFA, WordSample, minimal, prefix_tree
 from colt_verify.consistency.dfa.merging import Merger, backtrack, beam
-from colt_verify.deadline import Deadline, OutOfTime
+from colt_verify.deadline import Deadline
 from colt_verify.solvers import sat
 
 T = TypeVar("T")
@@ -68,28 +69,35 @@ class Bounds:
 
 def narrow(bounds: Bounds, deadline: Deadline) -> None:
     """Give the next turn to the search that has had the least of its share of the time."""
-    # Words over a large alphabet share few prefixes, so that merges seldom fail early, and SAT wins.
-    share = 1.0 if bounds.tree.symbols > 2 else 0.1
     searches = [
-        (0.0, 0.5, by_evidence(bounds)),
-        (0.0, 1.0, by_backtracking(bounds)),
-        (SAT_DELAY, share, by_sat(bounds, deadline, from_below=True)),
-        (SAT_DELAY, share / 2, by_sat(bounds, deadline, from_below=False)),
+        by_evidence(bounds),
+        by_backtracking(bounds),
+        by_sat(bounds, deadline, from_below=True),
+        by_sat(bounds, deadline, from_below=False),
     ]
-    with ExitStack() as stack:
-        queue = [
-            (start, i, part, stack.enter_context(closing(s))) for i, (start, part, s) in enumerate(searches)
-        ]
+    queue = [(0.0, 0), (0.0, 1), (SAT_DELAY, 2), (SAT_DELAY, 3)]
+    try:
         while not (bounds.answered or deadline.passed):
-            spent, i, part, search = heapq.heappop(queue)
+            spent, i = heapq.heappop(queue)
             began = time.thread_time() - bounds.merger.compiling
-            if next(search, StopIteration) is None:
-                spent += max(time.thread_time() - bounds.merger.compiling - began, SHORTEST_TURN) / part
-                heapq.heappush(queue, (spent, i, part, search))
+            if next(searches[i], StopIteration) is None:
+                turn = max(time.thread_time() - bounds.merger.compiling - began, SHORTEST_TURN)
+                heapq.heappush(queue, (spent + turn / _shares(bounds)[i], i))
+    finally:
+        for search in searches:
+            search.close()
     if wrong := [word for word, label in bounds.sample if bounds.dfa(word) != label]:
         raise AssertionError(f"the DFA that was found is wrong on {wrong[0]}")
     if bounds.lower > bounds.dfa.size:
         raise AssertionError(f"a DFA of {bounds.dfa.size} states was both found and refuted")
+
+
+def _shares(bounds: Bounds) -> tuple[float, ...]:
+    # A large sample should have a real hypothesis before any timeout.
+    unmerged = bounds.merger.patience <= 0 and bounds.dfa.size == len(bounds.tree)
+    # Over a large alphabet, a sparse sample falls into parts that backtracking searches again and again.
+    by_sat = 0.5 if bounds.tree.symbols > 2 else 0.05
+    return 10 if unmerged else 0.4, 1, by_sat, by_sat / 2
 
 
 def by_evidence(bounds: Bounds) -> Search:
@@ -97,7 +105,9 @@ def by_evidence(bounds: Bounds) -> Search:
     width = 1
     while width * bounds.dfa.size <= WIDEST or width == 1:
         for novelty in (0.0, 0.5, 1.0):
-            bounds.improve((yield from beam(bounds.merger, bounds.dfa.size - 1, width, novelty)))
+            k = bounds.dfa.size - 1
+            search = beam(bounds.merger, k, width, novelty)
+            bounds.improve((yield from _while(partial(bounds.open_at, k), search)))
             yield
         width *= 3
 
@@ -133,16 +143,12 @@ def by_sat(bounds: Bounds, deadline: Deadline, *, from_below: bool) -> Search:
     """Try the least size that is open, or else the one that would answer the question."""
     while True:
         k = bounds.lower if from_below else bounds.goal
-
-        def worthwhile(k: int = k) -> bool:
-            return bounds.open_at(k)
-
         if (from_below or k > bounds.lower) and 3 * len(bounds.tree) * k * k <= MOST_CLAUSES:
-            bounds.improve((yield from _while(worthwhile, _satisfy(bounds, k, deadline))))
+            bounds.improve((yield from _while(partial(bounds.open_at, k), satisfy(bounds, k, deadline))))
         yield
 
 
-def _satisfy(bounds: Bounds, k: int, deadline: Deadline) -> Generator[None, None, DFA | Refutation]:
+def satisfy(bounds: Bounds, k: int, deadline: Deadline) -> Generator[None, None, DFA | Refutation]:
     tree, weight = bounds.tree, bounds.merger.weight
     order = heapq.nlargest(8 * k, range(1, len(tree)), key=weight.__getitem__)
     clauses = chain(encode(tree, k), in_order(tree, k, order))
@@ -150,14 +156,10 @@ def _satisfy(bounds: Bounds, k: int, deadline: Deadline) -> Generator[None, None
         while batch := list(islice(clauses, 50_000)):
             solver.add(batch)
             yield
-        while True:
-            try:
-                model = solver.solve(deadline.within(0.2))
-                break
-            except OutOfTime:
-                yield
-        if model is not None:
-            return decode(model, bounds.sample.alphabet, k)
+        while (satisfiable := solver.advance(Deadline.after(min(1, deadline.left) + 0.1))) is None:
+            yield
+        if satisfiable:
+            return decode(solver.model(), bounds.sample.alphabet, k)
         proof = {"states": k, "order": order, "drat": "\n".join(solver.proof())} if bounds.certify else None
         return Refutation(
             k, f"CaDiCaL rules out {k} states in {solver.conflicts:,} conflicts", sat.TRUST, proof
