@@ -4,10 +4,8 @@ from typing import Any
 
 from colt_verify.concepts.graphs import Graph
 from colt_verify.concepts.samples import Sample
-from colt_verify.reducibility.builtin.combinatorial import COLORING
-from colt_verify.reducibility.builtin.consistency import K_TERM_DNF
-from colt_verify.reducibility.builtin.records import DNF, SAMPLE, TERM, term_accepts
-from colt_verify.reducibility.reduction import Reduction
+from colt_verify.reducibility import Reduction
+from colt_verify.reducibility.builtin import COLORING, DNF, K_TERM_DNF, SAMPLE, TERM, term_accepts
 from colt_verify.reducibility.symbolic import count, each, empty, least, upto, where
 
 

@@ -1,22 +1,29 @@
 """Recodings: a change of variables turns a learner for one class into a learner for another."""
 
+from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 from typing import Any
 
 from colt_verify.concepts import boolean
 from colt_verify.concepts.samples import ones
-from colt_verify.reducibility.builtin.classes import (
+from colt_verify.reducibility import PredictionReduction
+from colt_verify.reducibility.builtin import (
+    CLAUSE,
+    CNF,
+    DNF,
     K_CNFS,
     K_DNFS,
     K_TERM_DNFS,
     MONOTONE_CONJUNCTIONS,
     MONOTONE_DNFS,
     STOCK_CNFS,
+    TERM,
+    clause_accepts,
+    term_accepts,
 )
-from colt_verify.reducibility.builtin.records import CLAUSE, CNF, DNF, TERM, clause_accepts
-from colt_verify.reducibility.prediction import PredictionReduction
 from colt_verify.reducibility.symbolic import count, each, shifted, some, upto, where
+from colt_verify.suite.claim import Claim
 
 
 def distributed(dnf: boolean.DNF) -> boolean.CNF:
@@ -112,3 +119,47 @@ DNF_TO_MONOTONE = PredictionReduction(
     symbolic=True,
     larger=6,
 )
+
+
+def _recoding(name: str, statement: str, source: str, r: PredictionReduction, **mistake: Any) -> Claim:
+    expected = "proved" if r.symbolic else "checked"
+    near_miss = replace(r, **mistake).check()
+    return Claim(
+        f"hardness.{name}", statement, r.check(), source=source, expected=expected, near_miss=near_miss
+    )
+
+
+CLAIMS = [
+    _recoding(
+        "recoding-k-term",
+        "Multiplied out, a $k$-term DNF is a $k$-CNF with at most $(2n)^k$ clauses. So a learner of $k$-CNF "
+        "learns $k$-term DNF.",
+        "CS228 Prop 4.1",
+        K_TERM_TO_K_CNF,
+        concept_map=lambda p, dnf: distributed(boolean.DNF(dnf.terms[:1])),
+    ),
+    _recoding(
+        "recoding-k-cnf",
+        "With one variable for each clause of a stock, such as all clauses of at most $k$ literals, a CNF over "
+        "that stock is a monotone conjunction. So a learner of conjunctions learns $k$-CNF.",
+        "CS228 §4.2",
+        STOCK_TO_CONJUNCTION,
+        example_map=lambda p, x: where(p[1], lambda clause: term_accepts(clause, x)),
+    ),
+    _recoding(
+        "recoding-dual",
+        "With every bit and every label flipped, a $k$-DNF is its dual $k$-CNF. So a learner of $k$-CNF learns "
+        "$k$-DNF, with the same error.",
+        "CS228 §4.2",
+        DUALITY,
+        example_map=lambda p, x: x,
+    ),
+    _recoding(
+        "recoding-monotone",
+        "With a new variable for each negated one, a DNF is a monotone DNF with as many terms. So a learner of "
+        "monotone DNF learns DNF.",
+        "Kearns, Li, Pitt and Valiant",
+        DNF_TO_MONOTONE,
+        example_map=lambda p, x: x | shifted(x, p[0]),
+    ),
+]

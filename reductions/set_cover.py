@@ -6,9 +6,8 @@ from operator import or_
 from colt_verify.concepts.boolean import Term
 from colt_verify.concepts.samples import Sample, ones, transpose
 from colt_verify.concepts.set_systems import SetSystem
-from colt_verify.reducibility.builtin.combinatorial import SET_COVER
-from colt_verify.reducibility.builtin.consistency import FEW_ERRORS
-from colt_verify.reducibility.reduction import Reduction
+from colt_verify.reducibility import Reduction
+from colt_verify.reducibility.builtin import FEW_ERRORS, SET_COVER
 
 
 def cover_sample(system: SetSystem) -> Sample:

@@ -5,10 +5,8 @@ from typing import Any
 
 from colt_verify.concepts.samples import Sample
 from colt_verify.concepts.set_systems import SetSystem
-from colt_verify.reducibility.builtin.combinatorial import SET_SPLITTING
-from colt_verify.reducibility.builtin.consistency import THREE_NODE
-from colt_verify.reducibility.builtin.records import NETWORK, SAMPLE, THRESHOLD, fires
-from colt_verify.reducibility.reduction import Reduction
+from colt_verify.reducibility import Reduction
+from colt_verify.reducibility.builtin import NETWORK, SAMPLE, SET_SPLITTING, THREE_NODE, THRESHOLD, fires
 from colt_verify.reducibility.symbolic import count, each, if_, upto, where
 
 
@@ -18,8 +16,8 @@ def instance_map(system: Any) -> Any:
     """
     n = system.n
     a, b, c = n, n + 1, n + 2
-    positives = [set()] + system.sets + [{a, c}, {b, c}]
-    negatives = each(upto(n), lambda i: {i}) + [{a}, {b}, {c}, {a, b, c}]
+    positives = [set()] + system.sets + [{a, c}, {b, c}]  # noqa: RUF005
+    negatives = each(upto(n), lambda i: {i}) + [{a}, {b}, {c}, {a, b, c}]  # noqa: RUF005
     return SAMPLE(n + 3, positives, negatives)
 
 

@@ -119,7 +119,7 @@ def _dimacs(path: FilePath, text: str, drop_loops: bool) -> NamedGraph:
         raise InputError(f"{path} has no line 'p edge VERTICES EDGES', so it is not a DIMACS graph")
     if (listed := len(ends) // 2) < announced != 2 * listed:  # some files count each edge from both ends
         raise InputError(
-            f"{path} announces {announced} edges but lists {listed}: restore the rest, or correct its 'p' line"
+            f"{path} announces {announced} edges but lists {listed}: restore the rest, or mend the 'p' line"
         )
     return _simple(path, range(1, n + 1), ends, drop_loops)
 

@@ -14,7 +14,7 @@ from colt_verify.formats.files import FilePath, refuse_overwriting, write_file
 class Reduced:
     """An instance or a witness that a reduction produced."""
 
-    value: Any = field(repr=False)
+    value: Any = field(repr=False)  # None if a search found nothing
     sizes: Mapping[str, int]
     formats: Mapping[str, Callable[[Any], str | bytes]] = field(repr=False)  # extension -> writer of `value`
     notes: tuple[str, ...] = ()
@@ -44,6 +44,7 @@ class Converter:
     _: KW_ONLY
     forward: Callable[..., Reduced] | None = None
     backward: Callable[..., Reduced] | None = None
+    reduction: Any = None  # a `Reduction` that `colt sweep` can run on graphs
 
 
 def reduce(
@@ -75,7 +76,7 @@ def reduce(
             refuse_overwriting(item, output)
     _require_options(name, function, options)
     reduced: Reduced = function(*inputs, **options)
-    if output is not None:
+    if output is not None and reduced.value is not None:
         reduced.write(output)
     return reduced
 

@@ -18,6 +18,7 @@ from colt_verify.reducibility.symbolic.shapes import conforms
 
 INSTANCE_MAP, SIZE_BOUND = "instance map", "size bound"
 FORWARD, BACKWARD = "forward direction", "backward direction"
+QUERY = 15_000  # a query takes about as long as listing this many candidates
 
 
 @dataclass
@@ -28,7 +29,6 @@ class Examiner:
     deadline: Deadline = NEVER
     budget: int = 0  # candidates that may still be listed
     walk: int = 0  # random changes to try on a solver's witness, where the witnesses are not all listed
-    query: bool = False  # ask Z3 about all the witnesses of a target that cannot list them
     rng: Random = field(default_factory=lambda: Random(0))
 
     def examine(self, instance: Any) -> tuple[bool, bool]:
@@ -48,7 +48,7 @@ class Examiner:
             self.backward(instance, witness, image, no=ours is None)
             if ours is None:
                 raise _misses(source, instance)
-        complete = self.budget > 0 if target.candidates else self.query and self._ask(instance)
+        complete = self.budget > 0 if target.candidates else self._ask(instance)
         return ours is not None, complete
 
     def image(self, instance: Any) -> Any:
@@ -96,7 +96,11 @@ class Examiner:
         )
 
     def _ask(self, instance: Any) -> bool:
-        outcome = search(self.backward_fails, self.deadline.within(1), [instance])
+        """Where the witnesses cannot be listed, one query over a symbolic witness covers them all."""
+        if not self.reduction.symbolic or self.budget < QUERY:
+            return False
+        self.budget -= QUERY
+        outcome = search(self.backward_fails, self.deadline.within(5), [instance])
         if outcome.found:
             self.backward(instance, *outcome.found)
         return outcome.impossible

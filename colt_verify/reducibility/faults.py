@@ -12,7 +12,7 @@ from colt_verify.reducibility.symbolic.queries import search
 from colt_verify.verdicts import Result, Verdict, distinct
 
 EXAMPLES = 40  # that Hypothesis draws
-PROOF_SECONDS = 10  # for each obligation
+PROOF_SECONDS = 20  # for each obligation
 
 
 class Fault(Exception):

@@ -26,8 +26,7 @@ class PreservesWitnesses(Check):
         sizes = r.sizes or r.source.sizes
         if effort.deep:
             sizes = replace(sizes, labeled=sizes.labeled + 1, witnesses=20 * sizes.witnesses)
-        query = r.symbolic and not r.target.candidates
-        tested = _exhaust(Examiner(r, effort.deadline, sizes.witnesses, WALK, query), sizes)
+        tested = _exhaust(Examiner(r, effort.deadline, sizes.witnesses, WALK), sizes)
         if tested.verdict is Verdict.REFUTED:
             return tested
         if r.source.strategy and sizes.larger and not effort.deadline.passed:

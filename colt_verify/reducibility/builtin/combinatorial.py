@@ -1,7 +1,9 @@
 """Graph coloring, set cover and set splitting."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from itertools import product
+from operator import or_
 from random import Random
 from typing import Any
 
@@ -105,10 +107,8 @@ def _random_coverings(n: int) -> Any:
     from hypothesis import strategies as st
 
     def completed(system: SetSystem) -> SetSystem:
-        missed = [[i] for i in range(system.n) if not any(items >> i & 1 for items in system.sets)]
-        return SetSystem(
-            system.n, system.sets + SetSystem.of(system.n, [sum(missed, [])] if missed else []).sets
-        )
+        missed = (1 << system.n) - 1 & ~reduce(or_, system.sets, 0)
+        return SetSystem(system.n, (*system.sets, missed)) if missed else system
 
     return st.tuples(_random_systems(n, 0).map(completed), st.integers(0, n))
 

@@ -171,12 +171,13 @@ def _sum(unit: boolean.Threshold, x: int) -> int | Fraction:
     return sum(w for j, w in enumerate(unit.weights) if x >> j & 1)
 
 
-# The weights are real, so the witnesses cannot be listed. Z3 finds one, and answers for all at once.
+# The weights are real, so the witnesses cannot be listed. One query answers for all at once.
 THREE_NODE = Problem(
     "training a 3-node network",
     shapes=(SAMPLE, NETWORK),
     is_instance=is_sample,
     solves=_network_solves,
     size=_examples,
+    solve=reference.three_node_network,
     nearby=_changed_network,
 )

@@ -17,9 +17,10 @@ from colt_verify.reducibility.symbolic.language import (
     where,
 )
 from colt_verify.reducibility.symbolic.program import Program
+from colt_verify.reducibility.symbolic.queries import ForAll
 from colt_verify.reducibility.symbolic.shapes import INTEGER, REAL, SET, TRUTH, ListOf, Record
 
 __all__ = [
-    "INTEGER", "REAL", "SET", "TRUTH", "ListOf", "Program", "Record",
+    "INTEGER", "REAL", "SET", "TRUTH", "ForAll", "ListOf", "Program", "Record",
     "count", "each", "empty", "every", "if_", "implies", "least", "shifted", "some", "total", "upto", "where",
 ]  # fmt: skip

@@ -75,6 +75,15 @@ class Encoder:
         self.top = Scope({p.detail: value for p, value in zip(program.parameters, arguments, strict=True)})
         self.result = self.value(program.tree, self.top)
 
+    @property
+    def query(self) -> Expr:
+        """Satisfiable if the program is true on some arguments."""
+        return z3.And(*self.facts, self.result)
+
+    def cases(self) -> list[Expr]:
+        """The query as a disjunction, so that each part of a conclusion is proved by itself."""
+        return [z3.And(*self.facts, *case) for case in _cases(self.result, True)]
+
     def value(self, node: Node, scope: Scope) -> Any:
         scope = self.top if node.free <= self.inputs else scope
         if node not in scope.known:
@@ -178,20 +187,19 @@ class Encoder:
         """A sum over a finite set of natural numbers is bounded termwise."""
         if family.single:
             return z3.If(family.guard(z3.IntVal(0)), family.value(z3.IntVal(0))[0], 0)
-        i, j, last = z3.FreshInt(), z3.FreshInt(), self._new(z3.IntSort(), scope)
-        has, first, other = family.guard, family.value(i)[0], family.value(j)[0]
-        total = self._new(first.sort(), scope)
-        numerals = {abs(t.as_long()) for t in smt.subterms(z3.simplify(first)) if z3.is_int_value(t)}
+        j, has = z3.FreshInt(), family.guard
+        term = family.value(j)[0]
+        total = self._new(term.sort(), scope)
+        low, high, last = (self._new(z3.IntSort(), scope) for _ in range(3))  # least term, greatest, last
+        least, greatest = family.value(low)[0], family.value(high)[0]
+        extremes = z3.And(has(low), has(high), has(last), least <= term, term <= greatest, j <= last)
+        facts = [z3.ForAll(j, z3.Implies(has(j), extremes)), z3.Or(has(low), total == 0)]
+        numerals = {abs(t.as_long()) for t in smt.subterms(z3.simplify(term)) if z3.is_int_value(t)}
+        for c in sorted({0, *numerals}):  # beside any one term, there are at most `last` others
+            facts.append(z3.Implies(z3.And(has(low), least >= -c), total >= greatest - c * last))
+            facts.append(z3.Implies(z3.And(has(low), greatest <= c), total <= least + c * last))
+        self._assume(z3.And(facts), scope)
         self.theorems.add(SUMS)
-        self._assume(z3.ForAll(i, z3.Implies(has(i), z3.And(has(last), i <= last))), scope)
-        for sign in (1, -1):
-            self._assume(
-                z3.Implies(z3.ForAll(j, z3.Implies(has(j), sign * other >= 0)), sign * total >= 0), scope
-            )
-            for c in sorted({0, *numerals}):  # beside term i there are at most `last` others, each ≥ −c
-                others = z3.ForAll(j, z3.Implies(z3.And(has(j), j != i), sign * other >= -c))
-                bounded = sign * total >= sign * first - c * last
-                self._assume(z3.ForAll(i, z3.Implies(z3.And(has(i), others), bounded)), scope)
         return total
 
     def _new(self, sort: Any, scope: Scope) -> Expr:
@@ -199,6 +207,19 @@ class Encoder:
 
     def _assume(self, fact: Expr, scope: Scope) -> None:
         self.facts.append(z3.ForAll(list(scope.indices), fact) if scope.indices else fact)
+
+
+def _cases(formula: Expr, truth: bool) -> list[list[Expr]]:
+    """The ways for the formula to have this truth value. Of a conjunction, only the last part is split."""
+    parts = formula.children()
+    if z3.is_not(formula):
+        return _cases(parts[0], not truth)
+    if parts and (z3.is_or(formula) if truth else z3.is_and(formula)):
+        return [case for part in parts for case in _cases(part, truth)]
+    if parts and (z3.is_and(formula) or z3.is_or(formula)):
+        premises = [part if truth else z3.Not(part) for part in parts[:-1]]
+        return [premises + case for case in _cases(parts[-1], truth)]
+    return [] if formula.eq(z3.BoolVal(not truth)) else [[formula if truth else z3.Not(formula)]]
 
 
 def _restricted(a: Set, holds: Callable[[Expr], Expr]) -> Set:

@@ -31,14 +31,13 @@ PYTHON = {
     "field": "{0}.{detail}",
     "item": "{0}[{detail}]",
     "each": "tuple([{1} for {x} in {items} if {2}])",
-    "every": "all({1} for {x} in {items})",
-    "some": "any({1} for {x} in {items})",
+    "every": "(False not in [{1} for {x} in {items}])",
+    "some": "(True in [{1} for {x} in {items}])",
     "total": "sum([{1} for {x} in {items}])",
     "where": "sum([1 << i for i, {x} in {positioned} if {1}])",
 }
 RUNTIME = {
-    "ones": ones,
-    "singleton": lambda j: 1 << j if j >= 0 else 0,
+    "ones": lambda mask: range(mask.bit_length()) if mask & mask + 1 == 0 else ones(mask),
     "member": lambda mask, j: j >= 0 and mask >> j & 1 == 1,
     "shifted": lambda mask, by: mask << by if by >= 0 else mask >> -by,
     "least": lambda mask: (mask & -mask).bit_length() - 1,
@@ -130,7 +129,7 @@ def _expression(node: Node, args: list[str], held: Callable[[Any], str]) -> str:
             held(node.shape.build) if node.op == "record" else ""
         ) + f"({''.join(a + ', ' for a in args)})"
     if node.op == "set":
-        return "(" + (" | ".join(f"singleton({arg})" for arg in args) or "0") + ")"
+        return "(" + (" | ".join(f"(1 << {arg} if {arg} >= 0 else 0)" for arg in args) or "0") + ")"
     if node.op in LOOPS:
         is_set = node.args[0].shape is SET
         items = f"ones({args[0]})" if is_set else args[0]

@@ -11,6 +11,8 @@ from colt_verify.reducibility.symbolic.shapes import Shape, shown
 from colt_verify.suite.claim import Check, Effort
 from colt_verify.verdicts import Result, Verdict
 
+SMALL = 6
+
 
 @dataclass(frozen=True)
 class Search:
@@ -24,25 +26,38 @@ class Search:
 
 def search(program: Program, deadline: Deadline, given: Sequence[Any] = ()) -> Search:
     """Look for arguments of any size that make the program true. The first ones may be given."""
+    from colt_verify.reducibility.symbolic import solving, values
     from colt_verify.reducibility.symbolic.encoding import Encoder
-    from colt_verify.reducibility.symbolic.values import Unsupported, arbitrary, literal, read
     from colt_verify.solvers import smt
 
     shapes = [parameter.shape for parameter in program.parameters]
-    unknowns = [(arbitrary(f"a{i}", shape), shape) for i, shape in enumerate(shapes)][len(given) :]
+    free = shapes[len(given) :]
+
+    def encode(limit: int | None) -> tuple[Encoder, list[Any]]:
+        unknowns = [values.arbitrary(f"a{i}", shape, limit) for i, shape in enumerate(free)]
+        return Encoder(program, [*map(values.literal, given, shapes), *unknowns]), unknowns
+
+    def executed(model: Any, unknowns: list[Any]) -> tuple[Any, ...] | None:
+        found = tuple(values.read(model, *pair) for pair in zip(unknowns, free, strict=True))
+        return found if program.run(*given, *found) else None
+
     try:
-        encoded = Encoder(program, [*map(literal, given, shapes), *(value for value, _ in unknowns)])
-    except Unsupported as error:
+        encoded, unknowns = encode(None)
+    except values.Unsupported as error:
         return Search(reason=f"there is no encoding for Z3, as {error}")
-    answer = smt.solve([*encoded.facts, encoded.result], deadline)
-    if answer.unsat:
-        return Search(impossible=True, trusts=(smt.TRUST, *sorted(encoded.theorems)))
-    if answer.model is None:
-        return Search()
-    found = tuple(read(answer.model, *unknown) for unknown in unknowns)
-    if program.run(*given, *found):
-        return Search(found=found)
-    return Search(reason="Z3's countermodel does not stand when it is executed")
+    for case in [encoded.query] if given else encoded.cases():
+        answer = (solving.solve_expanded if given else solving.solve_in_turns)(case, deadline)
+        if answer.unsat:
+            continue
+        if answer.model is None:
+            return Search()
+        if found := executed(answer.model, unknowns):
+            return Search(found=found)
+        small, unknowns = encode(SMALL)  # the model may be huge, or may exploit how loosely sums are known
+        model = solving.solve_expanded(small.query, deadline.within(2)).model
+        found = None if model is None else executed(model, unknowns)
+        return Search(found=found, reason="Z3's countermodel does not stand when it is executed")
+    return Search(impossible=True, trusts=(smt.TRUST, *sorted(encoded.theorems)))
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from colt_verify.reducibility.symbolic.shapes import INTEGER, REAL, SET, TRUTH, 
 from colt_verify.solvers import smt
 from colt_verify.solvers.smt import Expr
 
-LONGEST = 2000  # of a list or a set that is read from a model
+LONGEST = 200  # of a list or a set that is read from a model
 
 _SORTS = {TRUTH: z3.BoolSort, INTEGER: z3.IntSort, REAL: z3.RealSort}
 
@@ -29,7 +29,6 @@ class Set:
     size: Expr = None  # where it is known
     candidates: Sequence[Expr] | None = None  # finitely many terms that cover the set, where known
     interval: bool = False  # it is {0, ..., size − 1}
-    limit: Expr = None  # for an input: every element is below this
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,12 @@ def one(value: Any, guard: Expr = None) -> Family:
 
 
 def below(n: Expr) -> Callable[[Expr], Expr]:
-    return lambda j: z3.And(j >= 0, j < n)
+    """0 ≤ j < n, under a name: Z3 then instantiates a quantifier with the indices that are in use."""
+    return lambda j: below_symbol()(n, j)
+
+
+def below_symbol() -> Any:
+    return z3.Function("below", z3.IntSort(), z3.IntSort(), z3.BoolSort())
 
 
 def listed(elements: Sequence[Expr]) -> Set:
@@ -76,26 +80,33 @@ def literal(value: Any, shape: Any) -> Any:
     )
 
 
-def arbitrary(name: str, shape: Any, indices: tuple[Expr, ...] = ()) -> Any:
-    """Any value of the shape, made of uninterpreted functions of its indices in the lists around it."""
+def arbitrary(name: str, shape: Any, limit: int | None = None, indices: tuple[Expr, ...] = ()) -> Any:
+    """Any value of the shape, made of uninterpreted functions of its indices in the lists around it.
+
+    A `limit` bounds its integers, lengths and elements, so that a model of it is small and exact.
+    """
 
     def symbol(suffix: str, sort: Any, *more: Expr) -> Expr:
         arguments = (*indices, *more)
-        return z3.Function(name + suffix, *(z3.IntSort() for _ in arguments), sort)(*arguments)
+        term = z3.Function(name + suffix, *(z3.IntSort() for _ in arguments), sort)(*arguments)
+        return z3.If(term > limit, limit, term) if limit and z3.is_int(term) else term
+
+    def part(suffix: str, inner: Any, *more: Expr) -> Any:
+        return arbitrary(name + suffix, inner, limit, (*indices, *more))
 
     if isinstance(shape, Record):
-        return {key: arbitrary(f"{name}.{key}", field, indices) for key, field in shape.fields.items()}
+        return {key: part(f".{key}", field) for key, field in shape.fields.items()}
     if isinstance(shape, tuple):
-        return tuple(arbitrary(f"{name}.{i}", item, indices) for i, item in enumerate(shape))
+        return tuple(part(f".{i}", item) for i, item in enumerate(shape))
     if shape in _SORTS:
         return symbol("", _SORTS[shape]())
     size = natural(symbol("#", z3.IntSort()))
-    if shape is SET:
-        limit = symbol("<", z3.IntSort())
-        return Set(lambda j: z3.And(below(limit)(j), symbol("", z3.BoolSort(), j)), size, limit=limit)
-    return [
-        Family(below(size), lambda i: arbitrary(f"{name}[]", shape.item, (*indices, i)), size, dense=True)
-    ]
+    if shape is not SET:
+        return [Family(below(size), lambda i: part("[]", shape.item, i), size, dense=True)]
+    if limit:
+        elements = [z3.IntVal(j) for j in range(limit)]
+        return Set(lambda j: z3.And(j >= 0, j < limit, symbol("", z3.BoolSort(), j)), candidates=elements)
+    return Set(lambda j: z3.And(j >= 0, symbol("", z3.BoolSort(), j)), size)
 
 
 def natural(n: Expr) -> Expr:
@@ -115,7 +126,7 @@ def read(model: Any, value: Any, shape: Any) -> Any:
     if isinstance(shape, ListOf):
         return tuple(read(model, value[0].value(i), shape.item) for i in indices(value[0].size))
     if shape is SET:
-        return point(read(model, value.member(j), TRUTH) for j in indices(value.limit))
+        return point(read(model, value.member(j), TRUTH) for j in indices(z3.IntVal(LONGEST)))
     if shape is TRUTH:
         return bool(z3.is_true(model.eval(value, model_completion=True)))
     number: Fraction = smt.rational(model, value)
