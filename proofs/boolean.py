@@ -87,7 +87,7 @@ def de_morgan(swap: dict[str, str]) -> Check:
         return all(dual(x ^ 7) != f(x) for x in range(8))
 
     return Corroborated(
-        AllOf(DE_MORGAN, Valid(de_morgan_example, scope="the example")),
+        AllOf(DE_MORGAN, Valid(de_morgan_example, scope="the identity in the example")),
         Exhaustive(
             lambda leaves: ({"f": f} for f in formulas(leaves, 3)),
             holds,
@@ -133,7 +133,7 @@ def distributes(combine: Callable[..., Iterator[tuple[Clause, ...]]]) -> Check:
         return truth_table(cnf, n) == truth_table(f, n)
 
     return Corroborated(
-        AllOf(DISTRIBUTIVE_LAW, Valid(distributive_example, scope="the example")),
+        AllOf(DISTRIBUTIVE_LAW, Valid(distributive_example, scope="the identity in the example")),
         Exhaustive(
             lambda n: ({"n": n, "f": DNF(pair)} for pair in combinations_with_replacement(terms(n), 2)),
             holds,

@@ -23,7 +23,7 @@ from .winnow import power_laws
 
 N = LENGTH
 HALF = Fraction(1, 2)
-STEPS = "each fact, for every number of experts and every sequence"
+ALWAYS = "for every number of experts and every sequence"
 ROUNDS = "one round from each state with up to {n} experts, charged at most twice"
 CONVEXITY = "a^r <= 1 - (1-a)*r"
 MAJORITY = "(l + log2(N))/log2(4/3)"
@@ -61,7 +61,7 @@ def majority(proof: Proof, shrink: Fraction, bound: str | None = None) -> Expr:
     yes, no, W, W2 = dot(advice, u), dot(where(advice, 0, 1), u), total(w), total(w2)
     facts = [
         proof.have("The vote uses the weights, up to a positive factor", scale > 0, w == scale * u, w > 0),
-        proof.termwise("They add up to W", scale * (yes + no) == W),
+        proof.termwise("They add up to W", total(u) == yes + no, scale * (yes + no) == W),
         proof.termwise(
             "A false negative halves those who said 0", scale * (2 * yes + no) == 2 * W2, when=wrong & label
         ),
@@ -91,7 +91,10 @@ def majority_step(shrink: Fraction) -> Check:
         return bool(total(learner.weights(after)) <= shrink * total(learner.weights(before)))
 
     return Corroborated(
-        Derivation(partial(majority, shrink=shrink), scope=STEPS),
+        Derivation(
+            partial(majority, shrink=shrink),
+            scope=f"a mistake leaves at most {shrink} of W, and l errors leave 2^(−l)/N, {ALWAYS}",
+        ),
         Exhaustive(small_rounds, holds, sizes=range(1, 4), deep=[4, 5], scope=ROUNDS),
     )
 
@@ -201,7 +204,10 @@ def hedge_potential(rate: str) -> Check:
         return rounded("floor", f"W*(1 - ({rate})*paid) - V", at) >= 0
 
     return Corroborated(
-        Derivation(partial(hedge, rate=rate), scope=STEPS),
+        Derivation(
+            partial(hedge, rate=rate),
+            scope=f"W′ ≤ W(1 − ({rate})p·l), L ≤ −ln(W)/({rate}) and w = β^l/N, {ALWAYS}",
+        ),
         Exhaustive(small_rounds, holds, sizes=range(1, 4), deep=[4, 5], scope=ROUNDS),
     )
 

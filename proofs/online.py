@@ -122,7 +122,9 @@ def winnow1_steps(make: Callable[[Any], Winnow1]) -> Check:
 
     return Corroborated(
         Derivation(
-            partial(winnow.winnow1, make=make), scope="each fact, for every n, k, target and sequence"
+            partial(winnow.winnow1, make=make),
+            scope="relevant weights stay positive, only weights below n are doubled, promotions ≤ k⌈lg n⌉ "
+            "and eliminations ≤ promotions + 1, for every n, k, target and sequence",
         ),
         Exhaustive(
             lambda n: ({"w": w, "x": x} for w in product((0, 1, 2, 4), repeat=n) for x in cube(n)),

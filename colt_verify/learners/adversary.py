@@ -19,7 +19,7 @@ from colt_verify.errors import InputError
 from colt_verify.learners.examples import Concept, Example, label_of
 from colt_verify.learners.online import OnlineLearner, State, prediction, require_learner, successor
 
-MOST_STATES = 10**6
+MOST_STEPS = 3 * 10**6  # of the learner, each of which is remembered
 
 
 def cube(n: int) -> list[tuple[int, ...]]:
@@ -70,7 +70,7 @@ class Attack:
     mistakes: int
     target: Concept
     sequence: tuple[Example, ...]
-    loop: int | None = None  # if set, the examples from here on can be repeated for ever more mistakes
+    loop: range | None = None  # the positions of examples that can be repeated for ever more mistakes
 
     @property
     def shown(self) -> str:
@@ -98,18 +98,18 @@ class WorstCase:
 
     def __str__(self) -> str:
         count = f"{self.lower} mistakes" if self else f"at least {self.lower} mistakes (search unfinished)"
-        if self.attack.loop is not None:
-            count = f"no mistake bound (repeat from example {self.attack.loop + 1})"
+        if loop := self.attack.loop:
+            count = f"no mistake bound (repeat examples {loop.start + 1} to {loop.stop})"
         return f"{count}, with target {self.attack.target}: {self.attack.shown}"
 
 
-def worst_case(game: Game, timeout: float | None = None) -> WorstCase:
+def worst_case(game: Game, timeout: float | None = 60) -> WorstCase:
     """The learner's mistake bound in this game, with a shortest sequence that attains it."""
     search = attacks(game, Deadline.after(timeout))
     best = next(search)
     try:
         for best in search:
-            if best.loop is not None:
+            if best.loop:
                 return WorstCase(inf, inf, best)
     except OutOfTime:
         return WorstCase(best.mistakes, inf, best)
@@ -166,8 +166,11 @@ def _attack(last: _Node, learner: OnlineLearner, target: Concept, points: Sequen
         state = successor(learner, state, x, label)
     if mistakes != last.mistakes:
         raise _hidden_state(learner)
-    first = next(t for t, node in enumerate(path) if node.state == last.state)
-    return Attack(mistakes, target, sequence, first if path[first].mistakes < mistakes else None)
+    first: dict[int, int] = {}
+    for t, node in enumerate(path):
+        if path[first.setdefault(node.state, t)].mistakes < node.mistakes:
+            return Attack(mistakes, target, sequence, range(first[node.state], t))
+    return Attack(mistakes, target, sequence)
 
 
 class _Machine:
@@ -181,14 +184,14 @@ class _Machine:
 
     def number(self, state: State) -> int:
         if (number := self.numbers.setdefault(_key(state), len(self.states))) == len(self.states):
-            if number == MOST_STATES:
-                raise OutOfTime
             self.states.append(state)
         return number
 
     def step(self, state: int, j: int, label: bool) -> tuple[int, bool]:
         """The next state, and whether the learner erred."""
         if (step := self.steps.get((state, j, label))) is None:
+            if len(self.steps) == MOST_STEPS:
+                raise OutOfTime
             step = self.steps[state, j, label] = self._run(state, j, label)
         return step
 

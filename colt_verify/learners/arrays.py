@@ -20,6 +20,8 @@ def matrix(rows: Any, name: str = "the data") -> Array:
         raise InputError(f"the rows of {name} differ in length: give each the same features") from None
     if table.ndim != 2 or not table.shape[1]:
         raise InputError(f"{name} has shape {table.shape}: give a table with one row for each example")
+    if table.dtype == float and isinstance(rows, list | tuple) and (abs(table) >= 2**63).any():
+        table = np.asarray(rows, dtype=object)  # numpy rounds integers of 64 bits beside signed ones
     if table.dtype == object and all(isinstance(value, Real) for value in table.flat):
         if not all(isinstance(value, Integral | Fraction) for value in table.flat):
             return matrix(table.astype(float), name)

@@ -18,7 +18,7 @@ class NearestNeighbor:
     def nearest(self, x: Any) -> int:
         """The position of the closest example, and the first of them on a tie."""
         n = self.points.shape[1]
-        if len(query := matrix([np.atleast_1d(x)], "the point")[0]) != n:
+        if len(query := matrix([_row(x)], "the point")[0]) != n:
             raise InputError(f"the point has {len(query)} coordinates, but the examples have {n}")
         gaps = self.points - summable(query, 4 * n)
         return int((gaps * gaps).sum(axis=1).argmin())
@@ -31,5 +31,9 @@ def nearest_neighbor(examples: Data) -> NearestNeighbor:
     """1-NN in Euclidean distance, exact on integers and fractions. A point is a row or a number."""
     if not (rows := pairs(examples)):
         raise InputError("nearest neighbor needs at least one example")
-    points = matrix([np.atleast_1d(x) for x, _ in rows])
+    points = matrix([_row(x) for x, _ in rows])
     return NearestNeighbor(summable(points, 4 * points.shape[1]), np.array([y for _, y in rows]))
+
+
+def _row(x: Any) -> Any:
+    return x if np.ndim(x) else [x]

@@ -1,7 +1,7 @@
 """Online learners for any finite class. The state is the version space, as a mask of concepts."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from colt_verify.concepts.samples import point
@@ -48,7 +48,7 @@ class Optimal(Halving):
         return depth
 
 
-@cache
+@lru_cache(maxsize=1 << 18)
 def _forces(columns: frozenset[int], space: int, depth: int) -> bool:
     """Can an adversary force `depth` mistakes from this version space?"""
     if space.bit_count() < 1 << depth:

@@ -5,7 +5,7 @@ from numbers import Real
 from typing import Any
 
 from colt_verify.errors import InputError
-from colt_verify.learners.arithmetic import dot, full, outweighs, powers, where
+from colt_verify.learners.arithmetic import choose, dot, full, outweighs, powers, where
 from colt_verify.learners.arrays import bit_matrix
 from colt_verify.learners.online import MistakeDriven, State, features, on_tables, require_length
 
@@ -35,7 +35,7 @@ class Elimination(OnBits):
 
     def correct(self, state: State, x: Any, label: bool) -> State:
         plain, negated = state
-        return where(label, state, (where(x, 0, plain), where(x, negated, 0)))
+        return choose(label, lambda: state, lambda: (where(x, 0, plain), where(x, negated, 0)))
 
 
 class Winnow1(OnBits):

@@ -22,6 +22,8 @@ from colt_verify.suite.checks import ENUMERATION, Case, shown
 from colt_verify.suite.claim import Check, Effort
 from colt_verify.verdicts import Result, Verdict
 
+LONGEST = 1000  # mistakes; beyond, a loop is shown and not written out
+
 Values = Mapping[str, Any]  # for each parameter: a number, or several
 
 
@@ -85,13 +87,14 @@ class MistakeBound(_OverValues):
         allowed = rounded("floor", self.bound, case)
         for attack in attacks(_call(self.game, case), effort.deadline):
             if attack.mistakes > allowed:
-                found = {"target": attack.target, "sequence": attack.shown, "mistakes": attack.mistakes}
-                scope = (
-                    f"{attack.mistakes} mistakes exceed {self.bound}; no shorter sequence does so{_at(case)}"
-                )
-                yield Result(
-                    Verdict.REFUTED, scope, counterexample=shown({**case, **found, "allowed": allowed})
-                )
+                scope = f"{attack.mistakes} mistakes exceed {self.bound}, and no shorter sequence does"
+            elif attack.loop and allowed > LONGEST:
+                scope = f"repeating examples {attack.loop.start + 1} to {attack.loop.stop} exceeds any bound"
+            else:
+                continue
+            found = {"target": attack.target, "sequence": attack.shown, "mistakes": attack.mistakes}
+            example = shown({**case, **found, "allowed": allowed})
+            yield Result(Verdict.REFUTED, scope + _at(case), counterexample=example)
         yield f"The worst case{_at(case)} is {attack.mistakes}, and the bound allows {allowed}."
 
     def success(self, where: str, notes: tuple[str, ...]) -> Result:

@@ -89,6 +89,7 @@ def test_nearest_neighbor_agrees_with_scikit_learn():
 
 def test_nearest_neighbor_does_not_overflow():
     assert nearest_neighbor([(2**32, 0), (5, 1)])(0)
+    assert nearest_neighbor([((2**63, 1), 0), ((2**63 + 1, 1), 1)])((2**63 + 1, 1))
     assert nearest_neighbor((np.array([[0], [200]], dtype=np.uint8), [0, 1]))(np.array([190], dtype=np.uint8))
 
 

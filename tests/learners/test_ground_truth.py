@@ -123,7 +123,7 @@ def test_endless_states_give_no_upper_bound(monkeypatch):
         def update(self, t, x, label):
             return t + 1
 
-    monkeypatch.setattr(adversary, "MOST_STATES", 1000)
+    monkeypatch.setattr(adversary, "MOST_STEPS", 1000)
     game = Game(Counting(None, None), [lambda x: True], [0])
     worst = worst_case(game)
     assert not worst and (worst.lower, worst.upper) == (1, inf)
@@ -131,6 +131,14 @@ def test_endless_states_give_no_upper_bound(monkeypatch):
         _ = worst.mistakes
     assert MistakeBound(lambda: game, "1").run(EFFORT).verdict == "unknown"
     assert MistakeBound(lambda: game, "0").run(EFFORT).verdict == "refuted"
+
+
+def test_a_loop_is_found_though_every_shortest_attack_leaves_it():
+    # States 0 and 1 alternate on point 0, and only 0 errs there. Point 1 errs once more, and ends the game.
+    learner = Automaton([(False, False), (True, False), (True, True)], [0, 1, 0, 2, 0, 0, 0, 2, 2, 2, 2, 2])
+    game = Game(learner, [lambda x: True], [1, 0])
+    assert worst_case(game).mistakes == inf
+    assert MistakeBound(lambda: game, "10^100").run(EFFORT).verdict == "refuted"
 
 
 def test_mistake_bounds_are_compared_exactly():
