@@ -7,7 +7,7 @@ from colt_verify.concepts.graphs import Graph
 from colt_verify.concepts.samples import bits
 from colt_verify.consistency import reference
 
-from .coloring import COLORING_TO_DNF, graph_sample
+from ..coloring import COLORING_TO_DNF, graph_sample
 
 COLORS = ("#8ecae6", "#ffb703", "#b5d99c")
 HOUSE = Graph.of(5, [(0, 1), (1, 2), (2, 3), (3, 4), (0, 4), (1, 4)])

@@ -1,0 +1,1 @@
+"""The claims about the hardness of proper learning."""
