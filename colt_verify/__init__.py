@@ -1,1 +1,8 @@
-"""Machine-checked computational learning theory."""
+"""Machine-checked computational learning theory: one function for each job.
+
+`__init__.pyi` lists the public names. Each loads on first use, so importing the package costs nothing.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

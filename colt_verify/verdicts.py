@@ -44,6 +44,16 @@ class Result:
     def __bool__(self) -> bool:
         return self.verdict.holds
 
+    def _repr_html_(self) -> str:
+        from colt_verify.report.notebook import result_html
+
+        return result_html(self)
+
+    def __str__(self) -> str:
+        from colt_verify.report.text import result_lines
+
+        return "\n".join(result_lines(self))
+
     def as_json(self) -> dict[str, Any]:
         return {
             "verdict": self.verdict.value,

@@ -44,6 +44,20 @@ def search(statement: Statement, deadline: Deadline) -> Finding:
     return state.finding()
 
 
+def search_against(statement: Statement, deadline: Deadline, rounds: int) -> Finding:
+    """Look only for a point at which the claim is false or undefined."""
+    state = _Search(statement, deadline, Prover(deadline))
+    with arb_context.workprec(PRECISION), suppress(OutOfTime, Unsupported):
+        if not state.try_points(simple_points(statement, 20)):
+            sequents = [obligation.sequent for obligation in obligations(statement)]
+            any(
+                state.try_points(state.candidates(s, k, len(sequents)))
+                for k in range(rounds)
+                for s in sequents
+            )
+    return state.finding()
+
+
 @dataclass
 class _Search:
     statement: Statement
@@ -75,7 +89,10 @@ class _Search:
             turn = self.deadline.within(0.4 * 2**round_)
             if Verdict.UNDEFINED in self.points:
                 truths = [obligation.sequent for obligation in needed if obligation.defines is None]
-                if round_ + 1 >= UNDEFINED_ROUNDS or self.prove(truths, self.deadline.within(0.2)) is not None:
+                if (
+                    round_ + 1 >= UNDEFINED_ROUNDS
+                    or self.prove(truths, self.deadline.within(0.2)) is not None
+                ):
                     return
                 continue
             if not self.satisfiable:
@@ -95,7 +112,9 @@ class _Search:
     def candidates(self, s: Sequent, round_: int, rivals: int) -> Iterator[Values]:
         tries = 70 * 4 ** min(round_, 3) // rivals + 10
         with suppress(Unsupported):
-            yield from islice(failing_points(s, Random(round_), tries, LONGEST_SUMS[min(round_, 4)], self.deadline), 6)
+            yield from islice(
+                failing_points(s, Random(round_), tries, LONGEST_SUMS[min(round_, 4)], self.deadline), 6
+            )
         if round_ == 1:
             yield from model_points(s, self.deadline.within(0.3))
 
@@ -122,11 +141,15 @@ class _Search:
     def finding(self) -> Finding:
         def certificate(verdict: Verdict, **evidence: Any) -> Finding:
             stated = sentence(self.statement, verdict)
-            return Finding(envelope("bound", stated, **self.statement.as_json(), verdict=verdict.value, **evidence))
+            return Finding(
+                envelope("bound", stated, **self.statement.as_json(), verdict=verdict.value, **evidence)
+            )
 
         for verdict in (Verdict.REFUTED, Verdict.UNDEFINED):
             if verdict in self.points:
-                return certificate(verdict, point={name: show(value) for name, value in self.points[verdict].items()})
+                return certificate(
+                    verdict, point={name: show(value) for name, value in self.points[verdict].items()}
+                )
         for verdict in (Verdict.VACUOUS, Verdict.PROVED):
             if verdict in self.proofs and (self.satisfiable or verdict is Verdict.VACUOUS):
                 return certificate(verdict, proofs=self.proofs[verdict])

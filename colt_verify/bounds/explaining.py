@@ -8,11 +8,14 @@ from flint import arb, fmpq
 from flint import ctx as arb_context
 
 from colt_verify.bounds.readable import comparison, formula
-from colt_verify.checker.bound import vanishes
+from colt_verify.checker.bound import goals_of, vanishes
+from colt_verify.checker.bound.polynomial import query
+from colt_verify.checker.certificate import Certificate
+from colt_verify.deadline import NEVER
 from colt_verify.checker.bound.intervals import PRECISION
 from colt_verify.checker.bound.lemmas import LEMMAS, statement_of
 from colt_verify.checker.bound.ranges import range_of, solve
-from colt_verify.checker.bound.rules import Step
+from colt_verify.checker.bound.rules import Step, infer
 from colt_verify.checker.bound.sequents import FALSE, Sequent
 from colt_verify.formulas.evaluate import Undecided, Undefined, truth, value
 from colt_verify.formulas.latex import latex
@@ -25,14 +28,35 @@ Writer = Callable[[Node], str]
 WRITERS: dict[str, Writer] = {"text": show, "latex": lambda node: f"${latex(node)}$"}
 
 
-def proof_lines(roots: int, replayed: Sequence[tuple[Sequent, Step]], write: Writer) -> list[str]:
-    """`replayed` lists the steps depth first. Each line states a goal and reduces it to later lines."""
+def _walk(sequents: Sequence[Sequent], proofs: Sequence[Step]) -> Iterator[tuple[Sequent, Step]]:
+    """The steps of an accepted proof, depth first."""
+    for s, step in zip(sequents, proofs, strict=True):
+        yield s, step
+        if "then" in step:
+            yield from _walk(infer(s, step, NEVER)[0], step["then"])
+
+
+def polynomial_queries(certificate: Certificate) -> list[str]:
+    """The SMT-LIB queries on whose `unsat` an accepted proof rests, for a second solver to confirm."""
+    with arb_context.workprec(PRECISION):
+        steps = _walk(goals_of(certificate), certificate["proofs"]) if "proofs" in certificate else ()
+        return [
+            query(s, step["tangents"], step["integers"])[0]
+            for s, step in steps
+            if step["rule"] == "arithmetic"
+        ]
+
+
+def proof_lines(certificate: Certificate, write: Writer) -> list[str]:
+    """Each line states a goal, and reduces it to later lines."""
     lines: list[str] = []
 
     def visit(parent: Sequent | None) -> int:
-        number = len(lines) + 1
-        s, step = replayed[number - 1]
+        s, step = next(steps)
+        while step["rule"] == "forget" and len(step.get("then", [])) == 1:  # a reader does that unasked
+            s, step = next(steps)
         lines.append("")
+        number = len(lines)
         children = [visit(s) for _ in step.get("then", [])]
         new = [fact for fact in s.ctx.facts if parent is None or fact not in parent.ctx.facts]
         where = f", where {', '.join(write(comparison(fact)) for fact in new)}" if new else ""
@@ -42,7 +66,9 @@ def proof_lines(roots: int, replayed: Sequence[tuple[Sequent, Step]], write: Wri
         return number
 
     with arb_context.workprec(PRECISION):
-        starts = [visit(None) for _ in range(roots)]
+        roots = goals_of(certificate)
+        steps = _walk(roots, certificate["proofs"])
+        starts = [visit(None) for _ in roots]
     if not starts:
         return ["In normal form, this follows from the signs of the terms."]
     return [f"In normal form, this comes to {', '.join(f'({start})' for start in starts)}.", *lines]
@@ -90,7 +116,9 @@ def _reason(s: Sequent, step: Step, write: Writer) -> str:
         case "squares":
             return "Square both sides"
         case "lemma":
-            at = ", ".join(f"{write(Variable(name))} = {write(parse_term(text))}" for name, text in step["at"].items())
+            at = ", ".join(
+                f"{write(Variable(name))} = {write(parse_term(text))}" for name, text in step["at"].items()
+            )
             return f"Use {write(statement_of(step['name']).claim)} ({LEMMAS[step['name']].theorem or step['name']}) at {at}"
         case "monotone":
             direction = "increases" if step["side"] == "lower" else "decreases"
@@ -104,12 +132,17 @@ def _reason(s: Sequent, step: Step, write: Writer) -> str:
             return f"Set the {'first' if step['side'] == 'lower' else 'last'} term apart"
         case "telescope":
             which = f"each term after the first {step['skip']}" if step["skip"] else "each term"
+            if step["quadrature"]:
+                return f"Compare {which} with the integral {term('term')}, by the {step['quadrature']} rule"
             return f"Compare {which} with the increment in {x} of {term('term')}, and telescope"
         case "termwise":
             return f"Compare term by term: {term('term')} is nonnegative"
         case "intervals":
             return "Interval arithmetic confirms it"
-    return "Z3 confirms it by polynomial arithmetic" + ", with the tangent lines of exp and ln" * step["tangents"]
+    return (
+        "Z3 confirms it by polynomial arithmetic"
+        + ", with the tangent lines of exp and ln" * step["tangents"]
+    )
 
 
 def counterexample_lines(statement: Statement, point: Mapping[str, Node], write: Writer) -> Iterator[str]:
@@ -120,7 +153,15 @@ def counterexample_lines(statement: Statement, point: Mapping[str, Node], write:
         except Undecided:
             continue
         gap = arb(sides[0]) - arb(sides[1])
-        digits = next((k for k in (6, 12, 24) if gap.is_finite() and arb(sides[0]).str(k, radius=False) != arb(sides[1]).str(k, radius=False)), 6)
+        digits = next(
+            (
+                k
+                for k in (6, 12, 24)
+                if gap.is_finite()
+                and arb(sides[0]).str(k, radius=False) != arb(sides[1]).str(k, radius=False)
+            ),
+            6,
+        )
         for name, side, x in zip(("left", "right"), link.args, sides, strict=True):
             yield f"{name} side: {write(side)} {_numeral(x, digits)}"
 

@@ -1,6 +1,6 @@
 """An open goal as the search sees it: with sample points, at which a step is tried before it is taken."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -90,6 +90,14 @@ class Goal:
                 move = Move(tuple(taken), tuple(premises))
         if move:
             yield move
+
+    def given(self, fact: Fact, tactic: Callable[["Goal"], Iterator[Move]]) -> Iterator[Move]:
+        """Set the cases in which the fact fails apart, and use the tactic on the rest."""
+        for split in self.attempt(about("split", fact.negation)):
+            if split.premises and self.s not in split.premises:
+                *apart, main = split.premises
+                for move in tactic(Goal(main, self.deadline)):
+                    yield Move(((split.steps[0][0], len(apart)), *move.steps), (*apart, *move.premises))
 
     def first(self, *plans: Sequence[Step]) -> Iterator[Move]:
         """The first of these plans that gives a move."""

@@ -7,11 +7,12 @@ from flint import arb, fmpq
 
 from colt_verify.checker.bound.context import Fact
 from colt_verify.checker.bound.expressions import Atom, Expr, Rational
-from colt_verify.checker.bound.intervals import NEGATIVE, NULL, POSITIVE
+from colt_verify.checker.bound.intervals import MAX_SUMMED, NEGATIVE, NULL, POSITIVE
 from colt_verify.formulas.evaluate import binomial
 
 Ball = Any  # an arb; nan where a term is undefined or out of reach
 
+MAX_UNSHARED = 1500  # terms of a sum with parameters, which each point adds up anew
 NAN = arb("nan")
 
 
@@ -45,9 +46,18 @@ class Point:
     def fold(self, a: Atom) -> Ball:
         index, body, low, high = a.args
         first, last = _integer(self(low)), _integer(self(high))
-        if first is None or last is None or last - first > (self.longest_sum if a.free else 20_000):
+        longest = (
+            min(self.longest_sum, MAX_UNSHARED)
+            if body.free != index.free
+            else self.longest_sum
+            if a.free
+            else MAX_SUMMED
+        )
+        if first is None or last is None or last - first > longest:
             return NAN
-        partial = _partial_results(a.op, body, first) if body.free == index.free else [arb(int(a.op == "prod"))]
+        partial = (
+            _partial_results(a.op, body, first) if body.free == index.free else [arb(int(a.op == "prod"))]
+        )
         for i in range(first + len(partial) - 1, last + 1):
             term = Point({**self.values, index.atoms[0]: arb(i)}, self.longest_sum)(body)
             partial.append(partial[-1] + term if a.op == "sum" else partial[-1] * term)
@@ -113,6 +123,12 @@ def _function(op: str, *args: Ball) -> Ball:
             return (x + 1).gamma()
         case "binomial", (x, y):
             n, k = _integer(x), _integer(y)
-            return NAN if n is None or k is None or n < 0 else arb(binomial(n, k))
+            if n is None or k is None or n < 0:
+                return NAN
+            return (
+                arb(binomial(n, k))
+                if n < 200 or not 0 < k < n
+                else (x + 1).gamma() / ((y + 1).gamma() * (x - y + 1).gamma())
+            )
     base, y = args
     return base**y if (k := _integer(y)) is None else base**k

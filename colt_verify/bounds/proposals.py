@@ -42,7 +42,10 @@ def _inverse(ctx: Context, operator: Callable[[Expr], Expr], f: Expr, i: str, de
         image = operator(lead * v)
         if c := collect(image, lambda a: i in a.free).get(m):
             share = groups[m] * power(ctx, c, -1)
-            left = total(Expr([(k, 1)]) * unfactored(*factor(u)) for k, u in collect(f - image * share, lambda a: i in a.free).items())
+            left = total(
+                Expr([(k, 1)]) * unfactored(*factor(u))
+                for k, u in collect(f - image * share, lambda a: i in a.free).items()
+            )
             rest = _inverse(ctx, operator, left, i, depth - 1)
             return None if rest is None else lead * v * share + rest
     return None

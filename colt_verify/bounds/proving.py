@@ -126,4 +126,4 @@ class Prover:
             node.draws += 1
             if move and node.ancestors.isdisjoint(move.premises):
                 children = [self._node(s, node.ancestors) for s in move.premises]
-                node.options.append(_Option(move, len(node.options), children))
+                node.options.append(_Option(move, node.draws - 1, children))

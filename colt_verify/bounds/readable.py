@@ -33,7 +33,9 @@ def comparison(fact: Fact) -> Node:
 
 
 def _term(m: Monomial, c: Rational) -> Node:
-    powers = sorted((power for power in m if power[0].op != "exp"), key=lambda power: power[0].op != "variable")
+    powers = sorted(
+        (power for power in m if power[0].op != "exp"), key=lambda power: power[0].op != "variable"
+    )
     above = [_power(a, q) for a, q in powers if q > 0]
     if exponent := total(a.args[0] * q for a, q in m if a.op == "exp"):
         above.append(Apply("e") if exponent == ONE else apply("exp", formula(exponent)))
@@ -56,6 +58,12 @@ def _atom(a: Atom) -> Node:
     if a.op in ("sum", "prod"):
         index, body, low, high = a.args
         name = next(name for k in count() for letter in "ijk" if (name := f"{letter}{k or ''}") not in a.free)
-        return Fold(a.op, substitute(formula(body), {index.atoms[0]: Variable(name)}), name, formula(low), formula(high))
+        return Fold(
+            a.op,
+            substitute(formula(body), {index.atoms[0]: Variable(name)}),
+            name,
+            formula(low),
+            formula(high),
+        )
     args = tuple(map(formula, a.args))
     return args[0] if a.op == "base" else Apply("^" if a.op == "pow" else a.op, args)

@@ -10,7 +10,7 @@ from random import Random
 
 from flint import arb
 
-from colt_verify.bounds.numeric import Ball, Point, ball
+from colt_verify.bounds.numeric import MAX_UNSHARED, Ball, Point, ball
 from colt_verify.bounds.readable import formula
 from colt_verify.bounds.sampling import Gene, Sampler, random_gene, sampler
 from colt_verify.checker.bound import polynomial
@@ -32,7 +32,9 @@ Values = dict[str, Node]
 SPREAD = 32  # decimal orders of magnitude on each side of 1
 LARGEST = 1500  # digits in a value
 _INTEGERS = [1, 2, 0, 3, 4, 5, 10, -1, 6, 7, 8, 9, 16, 20, -2, 100]
-_REALS = [Fraction(x) for x in "1 1/2 0 2 1/4 1/10 -1 3 3/4 10 1/3 9/10 4 3/2 5 1/100 -2 -1/2 100 -10".split()]
+_REALS = [
+    Fraction(x) for x in "1 1/2 0 2 1/4 1/10 -1 3 3/4 10 1/3 9/10 4 3/2 5 1/100 -2 -1/2 100 -10".split()
+]
 
 
 def simple_points(statement: Statement, most: int) -> Iterator[Values]:
@@ -60,7 +62,9 @@ def model_points(s: Sequent, deadline: Deadline) -> Iterator[Values]:
             yield {x: number(found.get(t, 0) ** root) for x, (t, root) in unknowns.items()}
 
 
-def failing_points(s: Sequent, rng: Random, tries: int, longest_sum: int, deadline: Deadline) -> Iterator[Values]:
+def failing_points(
+    s: Sequent, rng: Random, tries: int, longest_sum: int, deadline: Deadline
+) -> Iterator[Values]:
     """Points at which the sequent seems to fail."""
     for target in chain([s], _slivers(s)):
         if not target.ctx.impossible:
@@ -102,7 +106,7 @@ class Descent:
 
     def failures(self, tries: int, ties: int = 0) -> Iterator[tuple[list[Gene], bool]]:
         """Genes at which the goal certainly fails; and up to `ties` at which a strict one may be an equality."""
-        tries = tries * 60 // (self.longest_sum + 30) + 8 if self.source.summed else tries
+        tries = tries * 60 // (min(self.longest_sum, MAX_UNSHARED) + 30) + 4 if self.source.summed else tries
         gauge = self.gauge()
         starts = []
         for i in range(tries if self.source.order else 1):
@@ -111,7 +115,12 @@ class Descent:
                 continue
             if point.violates(self.goal):
                 yield genes, True
-            elif ties and not self.goal.signs & NULL and point(self.goal.term).is_finite() and not point.sign(self.goal.term):
+            elif (
+                ties
+                and not self.goal.signs & NULL
+                and point(self.goal.term).is_finite()
+                and not point.sign(self.goal.term)
+            ):
                 ties -= 1
                 yield genes, False
             starts.append((_gap(point, gauge), i, genes))
@@ -161,7 +170,9 @@ class Descent:
         """Give each variable in turn the simplest value at which the goal still fails."""
 
         def fails(point: Point | None) -> bool:
-            return point is not None and (point.violates(self.goal) or not (certain or point.sign(self.goal.term)))
+            return point is not None and (
+                point.violates(self.goal) or not (certain or point.sign(self.goal.term))
+            )
 
         fixed: list[Ball] = []
         values: Values = {}
@@ -171,7 +182,9 @@ class Descent:
             value = point.values[x]
             retries = [self.random_genes(2) for _ in range(4 if len(fixed) + 1 < len(genes) else 0)]
             for i, q in enumerate(_simpler(value, x in self.source.ctx.integers)):
-                kept = next((g for g in [genes, *retries * (i < 12)] if fails(self.at(g, [*fixed, ball(q)]))), None)
+                kept = next(
+                    (g for g in [genes, *retries * (i < 12)] if fails(self.at(g, [*fixed, ball(q)]))), None
+                )
                 if kept is not None:
                     genes, values[x], value = kept, number(q), ball(q)
                     break
@@ -198,15 +211,28 @@ def _simpler(value: Ball, integer: bool) -> Iterator[Fraction]:
         target = to_fraction(value)
     except Undecided:
         return
-    if not target or abs(magnitude := round((abs(target.numerator).bit_length() - target.denominator.bit_length()) * math.log10(2))) > LARGEST:
+    if (
+        not target
+        or abs(
+            magnitude := round(
+                (abs(target.numerator).bit_length() - target.denominator.bit_length()) * math.log10(2)
+            )
+        )
+        > LARGEST
+    ):
         return
     seen = set()
     sign = 1 if target > 0 else -1
-    powers = [k if magnitude > 0 else -k for k in dict.fromkeys([*range(2, 20), *range(20, LARGEST, 20)]) if k <= abs(magnitude)]
+    powers = [
+        k if magnitude > 0 else -k
+        for k in dict.fromkeys([*range(2, 20), *range(20, LARGEST, 20)])
+        if k <= abs(magnitude)
+    ]
     candidates = [sign * Fraction(10) ** k for k in powers]
     for digits in range(60):
         unit = Fraction(10) ** (magnitude - digits)
-        candidates += [target.limit_denominator(10**digits)] * (digits < 8)
+        near = target.limit_denominator(10 ** min(digits, 9))
+        candidates += [near] * (near.denominator > 1 and (digits == 1 or ball(near).overlaps(value)))
         candidates += [math.floor(target / unit) * unit, math.ceil(target / unit) * unit]
     for q in candidates:
         if q not in seen and (q.denominator == 1 or not integer):

@@ -38,7 +38,9 @@ class Gene(NamedTuple):
 def random_gene(rng: Random, spread: float) -> Gene:
     roll = rng.random()
     size = -math.inf if roll < 0.2 else rng.gauss(0, 0.7) if roll < 0.65 else rng.uniform(-spread, spread)
-    return Gene(rng.random() < 0.5, size, rng.random() < 0.5, rng.randrange(840) if rng.random() < 0.2 else None)
+    return Gene(
+        rng.random() < 0.5, size, rng.random() < 0.5, rng.randrange(840) if rng.random() < 0.2 else None
+    )
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,10 @@ class Sampler:
             return None
         integer = x in self.ctx.integers
         if integer:
-            lo, hi = None if lo is None else _ceiling(lo, lo_open), None if hi is None else -_ceiling(-hi, hi_open)
+            lo, hi = (
+                None if lo is None else _ceiling(lo, lo_open),
+                None if hi is None else -_ceiling(-hi, hi_open),
+            )
             lo_open = hi_open = False
         size = gene.size
         if x in self.summed and size > (most := math.log10(point.longest_sum) - 0.2):
@@ -82,7 +87,11 @@ class Sampler:
         if is_open and size == -math.inf:
             offset = arb(1e-4 if gene.relative else 1)
         if lo is not None and hi is not None:
-            offset = (hi - lo + integer) * offset / (1 + offset) if gene.relative or not hi - lo > 2 * offset else offset
+            offset = (
+                (hi - lo + integer) * offset / (1 + offset)
+                if gene.relative or not hi - lo > 2 * offset
+                else offset
+            )
         elif gene.relative and end != 0:
             offset *= abs(end)
         if offset == 0 or not offset.is_finite():
@@ -118,7 +127,13 @@ def _order(ctx: Context, names: frozenset[str]) -> tuple[tuple[str, Range], ...]
         facts = [fact for fact in ctx.facts if x in fact.term.free]
         powers = [(a, q) for fact in facts for m, _ in fact.term.terms for a, q in m if x in a.free]
         fixed = any(fact.signs == NULL for fact in facts)
-        return not fixed, fixed and x in ctx.integers, sum(power != (x, 1) for power in powers), x in ctx.integers, x
+        return (
+            not fixed,
+            fixed and x in ctx.integers,
+            sum(power != (x, 1) for power in powers),
+            x in ctx.integers,
+            x,
+        )
 
     candidates = sorted(names, key=awkwardness)
     x = next((x for x in candidates if not range_of(ctx, x).unsolved), None)

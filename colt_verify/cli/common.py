@@ -14,6 +14,15 @@ Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Stop searching 
 CertificateFile = Annotated[
     Path | None, typer.Option("--certificate", metavar="FILE", help="Write evidence for `colt check`.")
 ]
+ClaimText = Annotated[
+    str, typer.Argument(metavar="CLAIM", help="An inequality or an identity, as text or LaTeX.")
+]
+Assumptions = Annotated[
+    list[str] | None, typer.Option("--assume", metavar="A", help="An assumption; repeat for more.")
+]
+Integers = Annotated[
+    list[str] | None, typer.Option("--int", metavar="m,d", help="The variables that are integers.")
+]
 
 
 def finish(as_json: bool, data: Mapping[str, Any], lines: Iterable[str], status: int = 0) -> NoReturn:

@@ -60,3 +60,10 @@ def refuse_overwriting(source: FilePath, *outputs: FilePath | None) -> None:
     for output in outputs:
         if output is not None and Path(output).resolve() == Path(source).resolve():
             raise InputError(f"{output} is the input file: choose another name for the output")
+
+
+def require_folders(*outputs: FilePath | None) -> None:
+    """Refuse an output that has nowhere to go before a long run, not after it."""
+    for output in filter(None, outputs):
+        if not Path(output).parent.is_dir():
+            raise InputError(f"cannot write {output}: there is no folder {Path(output).parent}")

@@ -9,7 +9,17 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
-from colt_verify.formulas.syntax import RELATIONS, Apply, Fold, Node, Number, Variable, apply, number, substitute
+from colt_verify.formulas.syntax import (
+    RELATIONS,
+    Apply,
+    Fold,
+    Node,
+    Number,
+    Variable,
+    apply,
+    number,
+    substitute,
+)
 
 Value = Any  # an fmpq, or an arb that contains the true value
 
@@ -197,7 +207,12 @@ class _Evaluator:
                 y = fmpq(self.integer(b, node))
         elif isinstance(x, arb):
             return reduce(mul, [x] * int(y.p))
-        if isinstance(x, fmpq) and isinstance(y, fmpq) and x.height_bits() * abs(y.p) <= MAX_BITS and y.q < 64:
+        if (
+            isinstance(x, fmpq)
+            and isinstance(y, fmpq)
+            and x.height_bits() * abs(y.p) <= MAX_BITS
+            and y.q < 64
+        ):
             root = x if y.q == 1 else fmpq(x.p.root(int(y.q)), x.q.root(int(y.q)))
             if root ** int(y.q) == x:
                 return root ** int(y.p)

@@ -25,18 +25,29 @@ class Statement:
     def __str__(self) -> str:
         integers = [name for name in self.variables if name in self.integers]
         reals = [name for name in self.variables if name not in self.integers]
-        kinds = [f"{kind} {', '.join(names)}" for kind, names in (("real", reals), ("integer", integers)) if names]
+        kinds = [
+            f"{kind} {', '.join(names)}" for kind, names in (("real", reals), ("integer", integers)) if names
+        ]
         scope = [f"for all {' and '.join(kinds)}"] if kinds else []
         scope += [f"with {', '.join(map(show, self.assumptions))}"] if self.assumptions else []
         return f"{' '.join(scope)}: {show(self.claim)}" if scope else show(self.claim)
 
     def as_json(self) -> dict[str, Any]:
-        return {"claim": show(self.claim), "assume": list(map(show, self.assumptions)), "int": sorted(self.integers)}
+        return {
+            "claim": show(self.claim),
+            "assume": list(map(show, self.assumptions)),
+            "int": sorted(self.integers),
+        }
 
 
-def read_statement(claim: Formula, assume: Iterable[Formula] = (), integers: str | Iterable[str] = ()) -> Statement:
+def read_statement(
+    claim: Formula, assume: Iterable[Formula] = (), integers: str | Iterable[str] = ()
+) -> Statement:
     """`integers` is a list of names, or one text such as "m,d"."""
-    formulas = [claim, *(assume if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume])]
+    formulas = [
+        claim,
+        *(assume if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume]),
+    ]
     listed = [integers] if isinstance(integers, str) else map(str, integers)
     names = {parse_name(name.strip()) for text in listed for name in text.split(",") if name.strip()}
     nodes: list[Node] = []

@@ -16,7 +16,18 @@ Case = Mapping[str, Any]
 
 
 def shown(case: Case) -> dict[str, str]:
-    return {name: str(value) for name, value in case.items()}
+    return {name: _text(value) for name, value in case.items()}
+
+
+def _text(value: object) -> str:
+    """As `str`, also inside containers, where Python would use `repr`."""
+    if isinstance(value, tuple | list) and not hasattr(value, "_fields"):
+        return f"({', '.join(map(_text, value))})"
+    if isinstance(value, set | frozenset):
+        return f"{{{', '.join(sorted(map(_text, value)))}}}"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{_text(key)}: {_text(item)}' for key, item in value.items())}}}"
+    return str(value)
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,14 @@ _EQUATION: list[Tactic] = [
     leaves.long_runs,
 ]
 _INEQUATION: list[Tactic] = [algebra.one_way, algebra.by_contradiction, leaves.long_runs]
-_NO_POINTS: list[Tactic] = [algebra.absurd, cases.floors, leaves.tangents, algebra.contrapose, leaves.boxes, leaves.long_runs]
+_NO_POINTS: list[Tactic] = [
+    algebra.absurd,
+    cases.floors,
+    leaves.tangents,
+    algebra.contrapose,
+    leaves.boxes,
+    leaves.long_runs,
+]
 
 
 def moves(goal: Goal) -> Iterator[Move | None]:

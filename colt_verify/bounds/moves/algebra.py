@@ -20,15 +20,11 @@ from colt_verify.checker.bound.expressions import (
     total,
     variable,
 )
-from colt_verify.checker.bound.factoring import factor, primitive, unfactored
+from colt_verify.checker.bound.factoring import cancelled, factor, primitive, unfactored
 from colt_verify.checker.bound.intervals import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
 from colt_verify.checker.bound.normal import power, substitute
 from colt_verify.checker.bound.ranges import range_of, solve
 from colt_verify.checker.bound.sequents import FALSE
-
-
-def cancelled(u: Expr) -> Expr:
-    return unfactored(*factor(u))
 
 
 def quotient(goal: Goal, u: Expr, v: Expr) -> Expr:
@@ -94,10 +90,12 @@ def logarithms(goal: Goal) -> Iterator[Move]:
     signs = [goal.sign(group) for group in groups]
     if len(groups) < 2 or (signs.count(1) != 1 and signs.count(-1) != 1) or (0 in signs and len(groups) > 2):
         return
-    left = total(group for group, sign in zip(groups, signs, strict=True) if sign > 0 or (not sign and -1 in signs))
+    left = total(
+        group for group, sign in zip(groups, signs, strict=True) if sign > 0 or (not sign and -1 in signs)
+    )
     for side in (left - goal.f, left):
         if not goal.plausible(side, POSITIVE):
-            yield from goal.attempt(about("split", Fact(side, POSITIVE)))
+            yield from goal.given(Fact(side, POSITIVE), logarithms)
             return
     yield from goal.attempt(step("logarithms", term=left))
 
@@ -110,8 +108,15 @@ def exponentials(goal: Goal) -> Iterator[Move]:
         unit = min(groups.values(), key=lambda c: max(abs(k) for _, k in c.terms))
         ratios = [quotient(goal, c, unit).rational for c in groups.values()]
         nested = any(b.op in ("exp", "ln") and b.free for m in groups for b in m[0][0].args[0].atoms)
-        if all(r is not None and abs(r.numerator) + r.denominator < 14 for r in ratios) and (nested or not quotient(goal, rest, unit).free) and (sign := goal.sign(unit)):
-            g = total(Expr([(m, 1)]) * quotient(goal, c, unit) for m, c in {**groups, (): rest}.items()) * sign
+        if (
+            all(r is not None and abs(r.numerator) + r.denominator < 14 for r in ratios)
+            and (nested or not quotient(goal, rest, unit).free)
+            and (sign := goal.sign(unit))
+        ):
+            g = (
+                total(Expr([(m, 1)]) * quotient(goal, c, unit) for m, c in {**groups, (): rest}.items())
+                * sign
+            )
             k, g = primitive(g)
             g = g * (1 if k > 0 else -1)
             left = Expr(term for term in g.terms if term[1] > 0)
@@ -133,7 +138,14 @@ def squares(goal: Goal) -> Iterator[Move]:
 
 def use_hypothesis(goal: Goal) -> Iterator[Move]:
     """Cancel a sum, a product or a factorial against a fact, such as an induction hypothesis."""
-    yield from _cancel(goal, [a for a in goal.f.atoms if any(b.op in ("sum", "prod", "factorial", "binomial", "pow") for b in all_atoms(single(a)))])
+    yield from _cancel(
+        goal,
+        [
+            a
+            for a in goal.f.atoms
+            if any(b.op in ("sum", "prod", "factorial", "binomial", "pow") for b in all_atoms(single(a)))
+        ],
+    )
 
 
 def use_facts(goal: Goal) -> Iterator[Move]:
@@ -142,7 +154,9 @@ def use_facts(goal: Goal) -> Iterator[Move]:
     coefficients = dict(goal.f.terms)
     for fact in goal.ctx.facts:
         if len(fact.term.free) > 1 or any(a.op != "variable" for a in fact.term.atoms):
-            for k in dict.fromkeys(Fraction(coefficients[m]) / c for m, c in fact.term.terms if m and m in coefficients):
+            for k in dict.fromkeys(
+                Fraction(coefficients[m]) / c for m, c in fact.term.terms if m and m in coefficients
+            ):
                 yield from _combine(goal, fact, ONE * k)
 
 
@@ -159,15 +173,23 @@ def _cancel(goal: Goal, atoms: list[Atom]) -> Iterator[Move]:
 
 def _combine(goal: Goal, fact: Fact, times: Expr) -> Iterator[Move]:
     rest = goal.f - times * fact.term
-    if fact.signs != NONZERO and (fact.signs == NULL or goal.sign(times) > 0) and goal.plausible(rest, goal.signs | NULL):
-        yield from goal.first(*([about("combine", fact, times=times, strict=strict)] for strict in (True, False)))
+    if (
+        fact.signs != NONZERO
+        and (fact.signs == NULL or goal.sign(times) > 0)
+        and goal.plausible(rest, goal.signs | NULL)
+    ):
+        yield from goal.first(
+            *([about("combine", fact, times=times, strict=strict)] for strict in (True, False))
+        )
 
 
 def change_variables(goal: Goal) -> Iterator[Move]:
     """Name a repeated subterm or a ratio, if fewer variables then remain in the goal."""
     inner = [a.args[0] for a in goal.atoms if a.op in ("exp", "ln", "base", "abs")]
     names = sorted(goal.f.free)
-    candidates = [primitive(u - u.offset)[1] for u in inner] + [total(a.args[0] * q for a, q in m) for m in collect(goal.f, lambda a: a.op == "exp")]
+    candidates = [primitive(u - u.offset)[1] for u in inner] + [
+        total(a.args[0] * q for a, q in m) for m in collect(goal.f, lambda a: a.op == "exp")
+    ]
     candidates += [variable(x) * raised(variable(y), -1) for x, y in permutations(names, 2)]
     new, found = goal.fresh("uvw"), 0
     for u in dict.fromkeys(candidates):
@@ -196,7 +218,11 @@ def contrapose(goal: Goal) -> Iterator[Move]:
 
 def round_up(goal: Goal) -> Iterator[Move]:
     """An integer above -1 is nonnegative."""
-    if goal.signs == NONNEGATIVE and goal.ctx.is_integer(goal.f) and any(not goal.ctx.is_integer(fact.term) for fact in goal.ctx.facts):
+    if (
+        goal.signs == NONNEGATIVE
+        and goal.ctx.is_integer(goal.f)
+        and any(not goal.ctx.is_integer(fact.term) for fact in goal.ctx.facts)
+    ):
         yield from goal.attempt(about("have", Fact(goal.f + 1, POSITIVE)))
 
 

@@ -8,12 +8,21 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from colt_verify.bounds.goal import Goal, Move, about, step
-from colt_verify.bounds.moves.algebra import cancelled, quotient
+from colt_verify.bounds.moves.algebra import quotient
 from colt_verify.bounds.numeric import Point
 from colt_verify.checker.bound.calculus import derivative
 from colt_verify.checker.bound.context import Fact
-from colt_verify.checker.bound.expressions import ONE, ZERO, Expr, Unsupported, collect, constant, total, variable
-from colt_verify.checker.bound.factoring import factor, is_zero, primitive
+from colt_verify.checker.bound.expressions import (
+    ONE,
+    ZERO,
+    Expr,
+    Unsupported,
+    collect,
+    constant,
+    total,
+    variable,
+)
+from colt_verify.checker.bound.factoring import factor, primitive, shortened
 from colt_verify.checker.bound.intervals import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, REALS
 from colt_verify.checker.bound.normal import substitute
 from colt_verify.checker.bound.ranges import Solved, range_of, solve
@@ -41,18 +50,22 @@ def views(goal: Goal) -> list[View]:
         divisors = [ONE]
         for m, c in groups.items() if groups.keys() != {()} else ():
             exponential = Expr([(tuple(power for power in m if power[0].op == "exp"), 1)])
-            if x in (divisor := primitive(c * exponential)[1]).free and (m or any(a.op == "exp" for k in groups for a, _ in k)):
+            if x in (divisor := primitive(c * exponential)[1]).free and (
+                m or any(a.op == "exp" for k in groups for a, _ in k)
+            ):
                 divisors.append(divisor * goal.sign(divisor))
         for divisor in list(dict.fromkeys(filter(None, divisors)))[:4]:
             with suppress(Unsupported):
                 g, before = goal.f, tuple[Step, ...]()
                 if divisor != ONE:
-                    if not goal.plausible(divisor, POSITIVE):
+                    if any(a.op == "sum" for a in divisor.atoms) or not goal.plausible(divisor, POSITIVE):
                         continue
                     g = total(Expr([(m, 1)]) * quotient(goal, c, divisor) for m, c in groups.items())
                     before = (step("scale", times=divisor, term=g),)
-                found.append(View(before, g, x, derivative(g, x)))
-    return sorted(found, key=lambda view: _size(view.slope) + 20 * len(view.before))
+                found.append(View(before, g, x, shortened(derivative(g, x))))
+    powers = [power for fact in goal.ctx.facts for m, _ in fact.term.terms for power in m]
+    tangle = {x: 10 * sum(x in a.free and (a, q) != (x, 1) for a, q in powers) for x in goal.f.free}
+    return sorted(found, key=lambda view: _size(view.slope) + 20 * len(view.before) + tangle[view.x])
 
 
 def _size(u: Expr) -> float:
@@ -65,7 +78,10 @@ def _ends(goal: Goal, x: str, side: str) -> tuple[list[int], list[int]]:
     sign = 1 if side == "lower" else -1
     always, sometimes = [], []
     for i, end in enumerate(bounds):
-        looser = [any(point(other.value) * sign > point(end.value) * sign for other in bounds) for point in goal.points]
+        looser = [
+            any(point(other.value) * sign > point(end.value) * sign for other in bounds)
+            for point in goal.points
+        ]
         always += [i] * (not any(looser))
         sometimes += [i] * (not all(looser))
     return always, sorted(sometimes, key=lambda i: -len(bounds[i].value.text))
@@ -75,7 +91,9 @@ def monotone(goal: Goal) -> Iterator[Move]:
     done = set()
     for before, _, x, slope in views(goal):
         seen = goal.seen(slope) & NONZERO
-        for side in [side for side, against in (("lower", NEGATIVE), ("upper", POSITIVE)) if not seen & against]:
+        for side in [
+            side for side, against in (("lower", NEGATIVE), ("upper", POSITIVE)) if not seen & against
+        ]:
             if (x, side, bool(before)) in done:
                 continue
             bounds: tuple[Solved, ...] = getattr(range_of(goal.ctx, x), side)
@@ -85,22 +103,38 @@ def monotone(goal: Goal) -> Iterator[Move]:
                 is_open = i is None or not bounds[i].signs & NULL
                 for limit in (False, True)[: 1 + (is_open and i is not None)]:
                     for strict in (False, True)[: 1 + (is_open and goal.signs == POSITIVE)]:
-                        plans.append([*before, step("monotone", variable=x, side=side, limit=limit, strict=strict, **{side: i})])
+                        plans.append(
+                            [
+                                *before,
+                                step(
+                                    "monotone", variable=x, side=side, limit=limit, strict=strict, **{side: i}
+                                ),
+                            ]
+                        )
             for move in goal.first(*plans):
                 done.add((x, side, bool(before)))
                 yield move
             if not always and (x, side) not in done:
                 done.add((x, side))
                 for i, j in list(combinations(sometimes, 2))[:1]:
-                    yield from goal.attempt(about("split", Fact(bounds[i].value - bounds[j].value, NONNEGATIVE)))
+                    yield from goal.attempt(
+                        about("split", Fact(bounds[i].value - bounds[j].value, NONNEGATIVE))
+                    )
 
 
 def concave(goal: Goal) -> Iterator[Move]:
     for before, _, x, slope in views(goal):
         span = range_of(goal.ctx, x)
-        if span.lower and span.upper and not goal.sign(slope) and not goal.seen(derivative(slope, x)) & POSITIVE:
+        if (
+            span.lower
+            and span.upper
+            and not goal.sign(slope)
+            and not goal.seen(derivative(slope, x)) & POSITIVE
+        ):
             ends = [(i, j) for i in _ends(goal, x, "lower")[1] for j in _ends(goal, x, "upper")[1]]
-            yield from goal.first(*([*before, step("concave", variable=x, lower=i, upper=j)] for i, j in ends))
+            yield from goal.first(
+                *([*before, step("concave", variable=x, lower=i, upper=j)] for i, j in ends)
+            )
 
 
 def turning_points(goal: Goal) -> Iterator[Move]:
@@ -139,7 +173,10 @@ def near_the_ends(goal: Goal) -> Iterator[Move]:
     (x,) = goal.f.free
     points = sorted(goal.points, key=lambda point: point.values[x].mid())
     lo, hi, lo_open, hi_open = goal.ctx.box.get(x, REALS)
-    for ordered, is_open in ((points[::-1], hi_open or not hi.is_finite()), (points, lo_open or not lo.is_finite())):
+    for ordered, is_open in (
+        (points[::-1], hi_open or not hi.is_finite()),
+        (points, lo_open or not lo.is_finite()),
+    ):
         terms = ordered[0].terms(goal.f)
         if not is_open and sum(terms) > sum(map(abs, terms)) * 1e-12:
             continue
@@ -148,9 +185,13 @@ def near_the_ends(goal: Goal) -> Iterator[Move]:
             signed = [(point, sign) for point in ordered if (sign := point.sign(view.slope) & NONZERO)]
             turn = next((k for k, (a, b) in enumerate(pairwise(signed)) if a[1] != b[1]), None)
             if turn:
-                cuts.append((turn, *(to_fraction(signed[k][0].values[x]) for k in (max(0, turn - 8), turn - 1))))
+                cuts.append(
+                    (turn, *(to_fraction(signed[k][0].values[x]) for k in (max(0, turn - 8), turn - 1)))
+                )
         for _, a, b in sorted(cuts, reverse=True)[:1] + cuts[:1]:
-            yield from goal.attempt(about("split", Fact(variable(x) - simplest_between(a, b, toward=b), NONNEGATIVE)))
+            yield from goal.attempt(
+                about("split", Fact(variable(x) - simplest_between(a, b, toward=b), NONNEGATIVE))
+            )
             break
 
 
@@ -175,7 +216,14 @@ def halves(goal: Goal) -> Iterator[Move]:
         for y in sorted(goal.f.free, key=lambda y: y != x):
             for t in (1, Fraction(1, 2), 0, 2, 3, Fraction(1, 4), 10):
                 gap = variable(y) - t
-                sides = [[point for point in goal.points if point.sign(gap) == sign] for sign in (POSITIVE, NEGATIVE)]
-                if (x, y) not in tried and min(map(len, sides)) > 8 and any(goal.seen(slope, side) & NONZERO != NONZERO for side in sides):
+                sides = [
+                    [point for point in goal.points if point.sign(gap) == sign]
+                    for sign in (POSITIVE, NEGATIVE)
+                ]
+                if (
+                    (x, y) not in tried
+                    and min(map(len, sides)) > 8
+                    and any(goal.seen(slope, side) & NONZERO != NONZERO for side in sides)
+                ):
                     tried.add((x, y))
                     yield from goal.attempt(about("split", Fact(gap, NONNEGATIVE)))

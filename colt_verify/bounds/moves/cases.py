@@ -6,7 +6,16 @@ from colt_verify.bounds.goal import Goal, Move, about, step
 from colt_verify.checker.bound.context import Fact
 from colt_verify.checker.bound.expressions import Atom, Expr, all_atoms, variable
 from colt_verify.checker.bound.factoring import factor
-from colt_verify.checker.bound.intervals import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, REALS, Interval
+from colt_verify.checker.bound.intervals import (
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    REALS,
+    Interval,
+)
 from colt_verify.checker.bound.ranges import range_of
 
 FEW = 64  # so many values of an integer are tried one by one
@@ -14,7 +23,10 @@ FEW = 64  # so many values of an integer are tried one by one
 
 def settle(goal: Goal, fact: Fact) -> Iterator[Move]:
     """Prove the fact or its negation if the samples agree on one, and otherwise take both cases."""
-    yield from goal.first(*([about("have", one)] for one in (fact, fact.negation) if goal.plausible(*one)), [about("split", fact)])
+    yield from goal.first(
+        *([about("have", one)] for one in (fact, fact.negation) if goal.plausible(*one)),
+        [about("split", fact)],
+    )
 
 
 def _deep_atoms(*terms: Expr) -> Iterator[Atom]:
@@ -75,12 +87,17 @@ def few_values(goal: Goal) -> Iterator[Move]:
             return
 
 
-def first_values(goal: Goal) -> Iterator[Move]:
+def first_values(goal: Goal) -> Iterator[Move | None]:
     """Treat the first values of an integer apart: a bound for large values often misses them."""
     integers = sorted(goal.s.free & goal.ctx.integers)
-    for count in (1, 8):
+    for count in (1, 8) if integers else ():
+        yield None
         for n in integers:
             span = range_of(goal.ctx, n)
-            for end, side in [(end, 1) for end in span.lower] + [(end, -1) for end in span.upper if count == 1]:
+            for end, side in [(end, 1) for end in span.lower] + [
+                (end, -1) for end in span.upper if count == 1
+            ]:
                 if goal.ctx.is_integer(end.value) and (count == 1 or not end.value.free):
-                    yield from goal.attempt(about("split", Fact((variable(n) - end.value) * side - count, NONNEGATIVE)))
+                    yield from goal.attempt(
+                        about("split", Fact((variable(n) - end.value) * side - count, NONNEGATIVE))
+                    )

@@ -6,7 +6,6 @@ from itertools import combinations, islice, product
 
 from colt_verify.bounds.goal import Goal, Move, step
 from colt_verify.bounds.moves.algebra import quotient
-from colt_verify.bounds.moves.cases import settle
 from colt_verify.bounds.readable import text
 from colt_verify.checker.bound.context import Fact
 from colt_verify.checker.bound.expressions import ONE, Expr, collect, single, total
@@ -21,7 +20,9 @@ from colt_verify.formulas.syntax import conjuncts
 def use_lemma(goal: Goal, name: str, times: Expr, **at: Expr) -> Iterator[Move]:
     """The move, if the lemma applies and what remains of the goal is plausible."""
     statement = statement_of(name)
-    conditions = (instance(goal.ctx, part, at) for assumption in statement.assumptions for part in conjuncts(assumption))
+    conditions = (
+        instance(goal.ctx, part, at) for assumption in statement.assumptions for part in conjuncts(assumption)
+    )
     if all(goal.plausible(*fact) for fact in conditions):
         known = instance(goal.ctx, statement.claim, at)
         if goal.plausible(goal.f - times * known.term, goal.signs | NULL):
@@ -36,13 +37,21 @@ def _bound(goal: Goal, function: str, coefficient: Expr, x: Expr) -> Iterator[Mo
         side = "above" if sign > 0 else "below"
         names = [name for name in LEMMAS if name.startswith(f"{function} ") and side in name]
         names = [name for name in names if "strictly" not in name or goal.signs == POSITIVE]
-        yield from islice((move for name in names for move in use_lemma(goal, name, coefficient * sign, x=x)), 1)
+        yield from islice(
+            (move for name in names for move in use_lemma(goal, name, coefficient * sign, x=x)), 1
+        )
 
 
 def logarithms(goal: Goal) -> Iterator[Move]:
     """Logarithms with proportional coefficients are bounded together, as the logarithm of a product."""
-    linear = {m[0][0]: c for m, c in collect(goal.f, lambda a: a.op == "ln" and a.free).items() if len(m) == 1 and m[0][1] == 1}
-    constants = {m[0][0]: c for m, c in collect(goal.f, lambda a: a.op == "ln").items() if len(m) == 1 and m[0][1] == 1}
+    linear = {
+        m[0][0]: c
+        for m, c in collect(goal.f, lambda a: a.op == "ln" and a.free).items()
+        if len(m) == 1 and m[0][1] == 1
+    }
+    constants = {
+        m[0][0]: c for m, c in collect(goal.f, lambda a: a.op == "ln").items() if len(m) == 1 and m[0][1] == 1
+    }
     groups: dict[Expr, list[Expr]] = {}
     for a, c in (constants | linear).items():
         k, p = primitive(c)
@@ -57,8 +66,14 @@ def logarithms(goal: Goal) -> Iterator[Move]:
     for a, c in linear.items():  # the tangents that cancel all, or half, of a linear term
         x = a.args[0].atom
         if x and (slope := collect(goal.f, lambda b, x=x: x.free & b.free).get(((x, 1),))):  # type: ignore[misc]
-            candidates += [(c, -quotient(goal, slope, c) * a.args[0] * share) for share in (1, Fraction(1, 2))]
-    modest = [(c, x) for c, x in candidates if len(x.text) < 600 and all(abs(q) < 5 for m, _ in x.terms for _, q in m)]
+            candidates += [
+                (c, -quotient(goal, slope, c) * a.args[0] * share) for share in (1, Fraction(1, 2))
+            ]
+    modest = [
+        (c, x)
+        for c, x in candidates
+        if len(x.text) < 600 and all(abs(q) < 5 for m, _ in x.terms for _, q in m)
+    ]
     for c, x in list(dict.fromkeys(modest))[:12]:
         yield from _bound(goal, "ln", c, x)
 
@@ -76,17 +91,23 @@ def binomials(goal: Goal) -> Iterator[Move]:
         for n, k in product(above, below):
             if any((n - k - j).rational is not None for j in below):
                 times = -quotient(goal, Expr([(m, 1)]) * c, binomial(goal.ctx, n, k))
-                for t in (ONE, quotient(goal, k, n), quotient(goal, k, n - k), quotient(goal, ONE, n)) if goal.sign(times) > 0 else ():
+                for t in (
+                    (ONE, quotient(goal, k, n), quotient(goal, k, n - k), quotient(goal, ONE, n))
+                    if goal.sign(times) > 0
+                    else ()
+                ):
                     yield from use_lemma(goal, "one binomial term", times, n=n, k=k, t=t)
                 return
 
 
 def stirling(goal: Goal) -> Iterator[Move]:
-    for m, c in collect(goal.f, lambda a: a.op == "ln" and a.args[0].atom and a.args[0].atoms[0].op == "factorial").items():
+    for m, c in collect(
+        goal.f, lambda a: a.op == "ln" and a.args[0].atom and a.args[0].atoms[0].op == "factorial"
+    ).items():
         if len(m) == 1 and m[0][1] == 1 and (sign := goal.sign(c)):
             n = m[0][0].args[0].atoms[0].args[0]
             if goal.plausible(n - 1, NONNEGATIVE):
                 yield from use_lemma(goal, f"Stirling, {'lower' if sign > 0 else 'upper'}", c * sign, n=n)
             else:
-                yield from settle(goal, Fact(n - 1, NONNEGATIVE))
+                yield from goal.given(Fact(n - 1, NONNEGATIVE), stirling)
             return

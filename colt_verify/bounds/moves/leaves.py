@@ -18,11 +18,17 @@ def is_algebraic(goal: Goal) -> bool:
 def _arithmetic(goal: Goal, tangents: bool, seconds: float) -> Iterator[Move]:
     atoms = all_atoms(*goal.s.terms)
     for integers in (False, True)[: 1 + any(goal.ctx.is_integer(single(a)) for a in atoms)]:
-        yield from goal.attempt(step("arithmetic", tangents=tangents, integers=integers), seconds=seconds / (1 + integers))
+        yield from goal.attempt(
+            step("arithmetic", tangents=tangents, integers=integers), seconds=seconds / (1 + integers)
+        )
 
 
 def algebraic(goal: Goal) -> Iterator[Move]:
-    if is_algebraic(goal) or all(a.op not in ("exp", "ln") for a in goal.atoms if a.free) and any(a.op == "abs" for a in goal.atoms):
+    if (
+        is_algebraic(goal)
+        or all(a.op not in ("exp", "ln") for a in goal.atoms if a.free)
+        and any(a.op == "abs" for a in goal.atoms)
+    ):
         yield from _arithmetic(goal, False, 0.25)
 
 
@@ -51,7 +57,10 @@ def _suits_boxes(goal: Goal) -> bool:
     """Boxes never settle a point of equality."""
     if len(goal.f.free or goal.s.free) > 3 or goal.f.free <= goal.ctx.integers:
         return len(goal.f.free or goal.s.free) <= 3
-    return not any(point.sign(goal.f) in (0, NULL) and point(goal.f).is_finite() and abs(point(goal.f)) < 1e-60 for point in goal.points)
+    return not any(
+        point.sign(goal.f) in (0, NULL) and point(goal.f).is_finite() and abs(point(goal.f)) < 1e-60
+        for point in goal.points
+    )
 
 
 def few_boxes(goal: Goal) -> Iterator[Move]:

@@ -7,14 +7,26 @@ from functools import lru_cache
 from itertools import permutations
 
 from colt_verify.bounds.goal import Goal, Move, about, step
-from colt_verify.bounds.moves.algebra import cancelled, quotient
+from colt_verify.bounds.moves.algebra import quotient
+from colt_verify.checker.bound.factoring import cancelled
 from colt_verify.bounds.moves.cases import settle
 from colt_verify.bounds.moves.estimates import use_lemma
 from colt_verify.bounds.numeric import Ball, Point
 from colt_verify.bounds.proposals import antiderivative, antidifference
-from colt_verify.checker.bound.rules import Step
+from colt_verify.checker.bound.rules import QUADRATURES, Step
 from colt_verify.checker.bound.context import Context, Fact
-from colt_verify.checker.bound.expressions import ONE, ZERO, Atom, Expr, Unsupported, all_atoms, collect, single, total, variable
+from colt_verify.checker.bound.expressions import (
+    ONE,
+    ZERO,
+    Atom,
+    Expr,
+    Unsupported,
+    all_atoms,
+    collect,
+    single,
+    total,
+    variable,
+)
 from colt_verify.checker.bound.intervals import NONNEGATIVE, NULL, POSITIVE
 from colt_verify.checker.bound.normal import domain, exp, fold, power, substitute, summand
 from colt_verify.checker.bound.ranges import range_of
@@ -33,7 +45,9 @@ def _term(goal: Goal, a: Atom) -> tuple[Context, str, Expr]:
     """The term of a sum at a free index, with the context of that index."""
     i = goal.fresh("ijk")
     low, high = a.args[2:]
-    ctx = goal.ctx.given(Fact(variable(i) - low, NONNEGATIVE), Fact(high - variable(i), NONNEGATIVE), integers=[i])
+    ctx = goal.ctx.given(
+        Fact(variable(i) - low, NONNEGATIVE), Fact(high - variable(i), NONNEGATIVE), integers=[i]
+    )
     return ctx, i, summand(ctx, a, variable(i))
 
 
@@ -51,7 +65,11 @@ def align(goal: Goal) -> Iterator[Move]:
     for a in folds:  # 0^i is 1 at one end of the range and 0 elsewhere
         for b in a.args[1].atoms:
             for side, end in (("lower", a.args[2]), ("upper", a.args[3])):
-                if b.op == "pow" and not b.args[0] and not substitute(goal.ctx, b.args[1], {a.args[0].atoms[0]: end}):
+                if (
+                    b.op == "pow"
+                    and not b.args[0]
+                    and not substitute(goal.ctx, b.args[1], {a.args[0].atoms[0]: end})
+                ):
                     yield from _peel(goal, a, side)
                     return
     for a, b in permutations(folds, 2):
@@ -62,12 +80,28 @@ def align(goal: Goal) -> Iterator[Move]:
                     return
 
 
-
-
-def _telescoping(goal: Goal, a: Atom, c: Expr, i: str, antidifference: Expr, sign: int = 0, skip: int = 0) -> Step:
+def _telescoping(
+    goal: Goal,
+    a: Atom,
+    c: Expr,
+    i: str,
+    term: Expr,
+    sign: int = 0,
+    skip: int = 0,
+    quadrature: str | None = None,
+) -> Step:
     """`sign` is that of the sum's coefficient c, or 0 if the antidifference is exact."""
     relation = {0: "==", 1: ">=", -1: "<="}[sign]
-    return step("telescope", which=goal.which(a), variable=i, term=antidifference, relation=relation, times=c * (sign or 1), skip=skip)
+    return step(
+        "telescope",
+        which=goal.which(a),
+        variable=i,
+        term=term,
+        relation=relation,
+        times=c * (sign or 1),
+        skip=skip,
+        quadrature=quadrature,
+    )
 
 
 def closed_forms(goal: Goal) -> Iterator[Move]:
@@ -77,7 +111,11 @@ def closed_forms(goal: Goal) -> Iterator[Move]:
             moves = _known_sums(goal, a, c)
         elif (proposal := antidifference(ctx, term, i)) is None:
             continue
-        elif poles := [fact for _, fact in domain(ctx, proposal) if fact.term.free <= goal.s.free and not goal.plausible(*fact)]:
+        elif poles := [
+            fact
+            for _, fact in domain(ctx, proposal)
+            if fact.term.free <= goal.s.free and not goal.plausible(*fact)
+        ]:
             moves = settle(goal, poles[0])
         elif not goal.plausible(*(ordered := Fact(a.args[3] + 1 - a.args[2], NONNEGATIVE))):
             moves = settle(goal, ordered)
@@ -86,8 +124,6 @@ def closed_forms(goal: Goal) -> Iterator[Move]:
         for move in moves:
             yield move
             return
-
-
 
 
 def _binomial_parts(goal: Goal, a: Atom) -> tuple[Expr, Expr, dict[str, int]] | None:
@@ -99,7 +135,9 @@ def _binomial_parts(goal: Goal, a: Atom) -> tuple[Expr, Expr, dict[str, int]] | 
     for b, q in body.terms[0][0]:
         if b.op == "exp" and not index.free & (rate := quotient(goal, b.args[0], index)).free:
             logarithm += rate * q
-        elif b.op == "variable" or (b.op == "binomial" and b.args[1] == index and not b.args[0].free & index.free):
+        elif b.op == "variable" or (
+            b.op == "binomial" and b.args[1] == index and not b.args[0].free & index.free
+        ):
             exponents[b.op] = int(q)
             n = b.args[0] if b.op == "binomial" else n
         elif not (b.op == "pow" and b.args[1] == index):
@@ -118,7 +156,9 @@ def _known_sums(goal: Goal, a: Atom, c: Expr) -> Iterator[Move]:
     n, r, exponents = parts
     if low.rational is not None and (n - high).rational is not None and (low or 0 < (n - high).offset < 4):
         whole = fold(goal.ctx, "sum", lambda ctx, i: summand(ctx, a, i), ZERO, n)
-        missing = [ONE * k for k in range(min(4, int(low.offset)))] + [n - k for k in range(int((n - high).offset))]
+        missing = [ONE * k for k in range(min(4, int(low.offset)))] + [
+            n - k for k in range(int((n - high).offset))
+        ]
         gap = single(a) + total(summand(goal.ctx, a, i) for i in missing) - whole
         yield from goal.attempt(about("combine", Fact(gap, NULL), times=c))
     elif not low and goal.plausible(high - n, NONNEGATIVE):
@@ -126,7 +166,9 @@ def _known_sums(goal: Goal, a: Atom, c: Expr) -> Iterator[Move]:
             case 1, 0:
                 yield from use_lemma(goal, "binomial theorem", c, n=n, k=high, r=r)
             case 1, 1 | 2 as k if high == n:
-                yield from use_lemma(goal, "binomial mean" if k == 1 else "binomial second moment", c, n=n, r=r)
+                yield from use_lemma(
+                    goal, "binomial mean" if k == 1 else "binomial second moment", c, n=n, r=r
+                )
             case 2, 0 if high == n and r == ONE:
                 yield from use_lemma(goal, "Vandermonde", c, n=n)
 
@@ -139,17 +181,23 @@ def binomial_tails(goal: Goal) -> Iterator[Move]:
             continue
         n, r, _ = parts
         low, high = a.args[2:]
-        if r == ONE and not low and any(b.op == "sum" and (other := _binomial_parts(goal, b)) and other[0] == n - 1 for b in all_atoms(*goal.s.terms)):
+        if (
+            r == ONE
+            and not low
+            and any(
+                b.op == "sum" and (other := _binomial_parts(goal, b)) and other[0] == n - 1
+                for b in all_atoms(*goal.s.terms)
+            )
+        ):
             yield from use_lemma(goal, "Pascal's rule, summed", c, n=n, k=high)
         name, k = ("binomial tail", low) if low.free else ("binomial head", high)
         if goal.sign(c) < 0:
-            for below in (n, n - k, ZERO):
-                edges = [fact for u in (k, below) if u and not goal.plausible(*(fact := Fact(u, POSITIVE)))]
-                if edges:
-                    yield from settle(goal, edges[0])
-                    break
-                t = quotient(goal, k, below * r) if below else ONE
-                yield from use_lemma(goal, name, -c, n=n, r=r, a=low, b=high, t=t)
+            if edges := [fact for u in (k, n - k) if not goal.ctx.shows(fact := Fact(u, POSITIVE))]:
+                yield from use_lemma(goal, name, -c, n=n, r=r, a=low, b=high, t=ONE)
+                yield from goal.given(edges[0], binomial_tails)
+            else:
+                for t in (quotient(goal, k, n * r), quotient(goal, k, (n - k) * r), ONE):
+                    yield from use_lemma(goal, name, -c, n=n, r=r, a=low, b=high, t=t)
 
 
 def series(goal: Goal) -> Iterator[Move]:
@@ -169,21 +217,23 @@ def series(goal: Goal) -> Iterator[Move]:
             body = total(summand(ctx, b, variable(i)) * k for b, k in same)
             rest = goal.f - total(single(b) * k for b, k in same)
             for share in (ZERO, quotient(goal, rest, high - low + 1)):
-                yield from goal.attempt(step("termwise", which=goal.which(a), variable=i, term=body + share, times=ONE))
+                yield from goal.attempt(
+                    step("termwise", which=goal.which(a), variable=i, term=body + share, times=ONE)
+                )
 
 
 def integrals(goal: Goal) -> Iterator[Move]:
     """Compare a sum with an integral, or with its largest term, perhaps after its first few terms."""
     for a, c in _sums(goal):
-        if sign := goal.sign(c):
+        if not any(b.op == "binomial" for b in a.args[1].atoms) and (sign := goal.sign(c)):
             ctx, i, term = _term(goal, a)
             low, high = a.args[2:]
             for skip in (0, 1, 3, 10, 40) if low.rational is not None else (0, 1):
                 short = Fact(low + skip - 1 - high, POSITIVE)
                 before = [] if goal.plausible(*short.negation) else [about("split", short)]
                 plans = (
-                    [*before, _telescoping(goal, a, c, i, guess, sign, skip)]
-                    for guess in _comparisons(ctx, a, term, i, skip)
+                    [*before, _telescoping(goal, a, c, i, given, sign, skip, quadrature)]
+                    for guess, given, quadrature in _comparisons(ctx, a, term, i, skip)
                     if _looks_right(goal, a, c, i, guess, sign, skip)
                 )
                 if move := next((move for plan in plans for move in goal.attempt(*plan)), None):
@@ -191,19 +241,25 @@ def integrals(goal: Goal) -> Iterator[Move]:
                     break
 
 
-def _comparisons(ctx: Context, a: Atom, term: Expr, i: str, skip: int) -> Iterator[Expr]:
-    """Approximate antidifferences: the rectangle, midpoint and trapezoid rules; a constant bound on the terms;
-    and the geometric series with the first ratio.
+def _comparisons(
+    ctx: Context, a: Atom, term: Expr, i: str, skip: int
+) -> Iterator[tuple[Expr, Expr, str | None]]:
+    """Approximate antidifferences, each with the term and the quadrature that a step gives for it: integrals,
+    a constant bound on the terms, and the geometric series with the first ratio.
     """
     at, start = variable(i), a.args[2] + skip
     with suppress(Unsupported):
         if (integral := _integral(ctx, term, i)) is not None:
-            yield from (substitute(ctx, integral, {i: at - shift}) for shift in (0, 1, Fraction(1, 2)))
-            yield integral - term * Fraction(1, 2)
+            for name, (shift, correction, _, _) in QUADRATURES.items():
+                yield substitute(ctx, integral, {i: at - shift}) - term * correction, integral, name
     with suppress(Unsupported):
-        yield from (summand(ctx, a, end) * at for end in (start, a.args[3]))
         ratio = summand(ctx, a, start + 1) * power(ctx, summand(ctx, a, start), -1)
-        yield term * power(ctx, cancelled(ratio - 1), -1)
+        for guess in (
+            summand(ctx, a, start) * at,
+            summand(ctx, a, a.args[3]) * at,
+            term * power(ctx, cancelled(ratio - 1), -1),
+        ):
+            yield guess, guess, None
 
 
 _integral = lru_cache(maxsize=64)(antiderivative)
@@ -220,17 +276,26 @@ def _looks_right(goal: Goal, a: Atom, c: Expr, i: str, guess: Expr, sign: int, s
         low, high, body = point(a.args[2]), point(a.args[3]), a.args[1]
         if high >= low + skip:
             gaps = [(at(body, k) - at(guess, k + 1) + at(guess, k)) * sign for k in (low + skip, high)]
-            estimate = sum(at(body, low + k) for k in range(skip)) + at(guess, high + 1) - at(guess, low + skip)
-            if any(not gap.is_finite() or gap < 0 for gap in gaps) or point(goal.f) + point(c) * (estimate - point.atom(a)) < 0:
+            estimate = (
+                sum(at(body, low + k) for k in range(skip)) + at(guess, high + 1) - at(guess, low + skip)
+            )
+            if (
+                any(not gap.is_finite() or gap < 0 for gap in gaps)
+                or point(goal.f) + point(c) * (estimate - point.atom(a)) < 0
+            ):
                 return False
             seen = True
     return seen or skip > 10
 
 
 def induction(goal: Goal) -> Iterator[Move]:
-    stepwise = [a for a in goal.atoms if a.op in _STEPWISE] or [a for a in goal.atoms if a.op == "exp" and goal.signs == NULL]
+    stepwise = [a for a in goal.atoms if a.op in _STEPWISE] or [
+        a for a in goal.atoms if a.op == "exp" and goal.signs == NULL
+    ]
     limits = frozenset().union(*(u.free for a in stepwise for u in (a.args[2:] or a.args)))
-    assumed = frozenset().union(*(a.free for fact in goal.ctx.facts for a in all_atoms(fact.term) if a.op in _STEPWISE))
+    assumed = frozenset().union(
+        *(a.free for fact in goal.ctx.facts for a in all_atoms(fact.term) if a.op in _STEPWISE)
+    )
     in_terms = frozenset().union(*(a.args[1].free for a in stepwise if a.args[2:]))
     for n in sorted((limits & goal.ctx.integers) - assumed - in_terms):
         span = range_of(goal.ctx, n)

@@ -40,18 +40,26 @@ def sentence(statement: Statement, verdict: Verdict) -> str:
     return _SAYS[verdict].format(statement)
 
 
+def statement_in(certificate: Certificate) -> Statement:
+    return read_statement(
+        str(certificate["claim"]), list(map(str, certificate["assume"])), certificate["int"]
+    )
+
+
 def replay(certificate: Certificate, deadline: Deadline) -> Established:
-    statement = read_statement(str(certificate["claim"]), list(map(str, certificate["assume"])), certificate["int"])
-    verdict = Verdict(certificate["verdict"])
-    trusts: list[str] = []
+    statement, verdict = statement_in(certificate), Verdict(certificate["verdict"])
     if verdict in (Verdict.REFUTED, Verdict.UNDEFINED):
         point = {name: parse_term(certificate["point"][name]) for name in statement.variables}
-        require(verdict_at(statement, point)[0] is verdict, f"the point does not show that the claim is {verdict}")
-    else:
-        with arb_context.workprec(PRECISION):
-            for _, _, trusted in steps(goals(statement, verdict), certificate["proofs"], deadline):
-                trusts += trusted
-    return Established(sentence(statement, verdict), distinct(trusts))
+        found, _ = verdict_at(statement, point)
+        require(found is verdict, f"the point does not show that the claim is {verdict}")
+        return Established(sentence(statement, verdict))
+    with arb_context.workprec(PRECISION):
+        trusts = distinct(_replay_proofs(goals_of(certificate), certificate["proofs"], deadline))
+    return Established(sentence(statement, verdict), trusts)
+
+
+def goals_of(certificate: Certificate) -> list[Sequent]:
+    return goals(statement_in(certificate), Verdict(certificate["verdict"]))
 
 
 def goals(statement: Statement, verdict: Verdict) -> list[Sequent]:
@@ -59,13 +67,13 @@ def goals(statement: Statement, verdict: Verdict) -> list[Sequent]:
     return [obligation.sequent for obligation in obligations(replace(statement, claim=claim))]
 
 
-def steps(sequents: Sequence[Sequent], proofs: Sequence[Step], deadline: Deadline) -> Iterator[tuple[Sequent, Step, list[str]]]:
-    """Replay one proof for each sequent, and yield each step with what it trusts."""
+def _replay_proofs(sequents: Sequence[Sequent], proofs: Sequence[Step], deadline: Deadline) -> Iterator[str]:
+    """Replay one proof for each sequent, and yield what they trust."""
     require(len(proofs) == len(sequents), f"{len(sequents)} goals have {len(proofs)} proofs")
     for s, step in zip(sequents, proofs, strict=True):
         premises, trusts = infer(s, step, deadline)
-        yield s, step, trusts
-        yield from steps(premises, step.get("then", []), deadline)
+        yield from trusts
+        yield from _replay_proofs(premises, step.get("then", []), deadline)
 
 
 def verdict_at(statement: Statement, point: Point) -> tuple[Verdict, Node | None]:

@@ -51,7 +51,9 @@ def _gradient(f: Expr) -> tuple[dict[str, Expr], list[Fact]]:
         slopes = {x: derivative(f, x) for x in sorted(f.free)}
     except Unsupported:
         return {}, []
-    return ({}, []) if any(where.facts for where, _ in needs) else (slopes, list({fact: 0 for _, fact in needs}))
+    return (
+        ({}, []) if any(where.facts for where, _ in needs) else (slopes, list({fact: 0 for _, fact in needs}))
+    )
 
 
 def _mean_value_form(f: Expr, box: Box, gradient: dict[str, Interval]) -> Interval:

@@ -31,7 +31,9 @@ MAX_HOPITAL = 4
 def derivative(f: Expr, x: str) -> Expr:
     """∂f/∂x, wherever `normal.domain(ctx, f, smooth_in=x)` holds."""
     slopes = {a: _slope(a, x) for a in f.atoms if x in a.free}
-    return total(monomial((*m, (a, -1))) * slopes[a] * (c * q) for m, c in f.terms for a, q in m if a in slopes)
+    return total(
+        monomial((*m, (a, -1))) * slopes[a] * (c * q) for m, c in f.terms for a, q in m if a in slopes
+    )
 
 
 def _slope(a: Atom, x: str) -> Expr:
@@ -63,7 +65,9 @@ def limit(ctx: Context, f: Expr, u: str, tries: int = MAX_HOPITAL) -> Expr:
         smooth = all(where.shows(fact) for where, fact in domain(ctx, g, smooth_in=u))
         if not (k > 0 and tries and smooth and is_zero(limit(ctx, g, u, 0))):
             raise Unsupported("no finite limit")
-        values.append(limit(ctx, derivative(g, u) * raised(variable(u), 1 - k), u, tries - 1) * (1 / Fraction(k)))
+        values.append(
+            limit(ctx, derivative(g, u) * raised(variable(u), 1 - k), u, tries - 1) * (1 / Fraction(k))
+        )
     return total(values)
 
 

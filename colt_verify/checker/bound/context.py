@@ -101,7 +101,9 @@ class Context:
                 (m, c), *more = (a.args[0] * q).terms
                 bases = [b.args[0] for b, r in m if b.op == "ln" and r == 1]
                 exponent = Expr([(tuple(power for power in m if power[0].op != "ln" or power[1] != 1), c)])
-                natural = not more and len(bases) == 1 and self.is_integer(bases[0]) and self.is_integer(exponent)
+                natural = (
+                    not more and len(bases) == 1 and self.is_integer(bases[0]) and self.is_integer(exponent)
+                )
                 return natural and self.enclose(exponent).lo >= 0
             integer = a in self.integers or a.op in ("floor", "factorial", "binomial")
             return integer and q > 0 and q.denominator == 1
@@ -114,7 +116,7 @@ class Context:
             return scaled(POSITIVE, u.rational)
         if (u, depth) not in self._signs:
             signs = ANY
-            for method in (self._directly, self._by_terms, self._by_factors, self._by_facts):
+            for method in (self._directly, self._by_terms, self._by_groups, self._by_factors, self._by_facts):
                 if signs not in (NEGATIVE, NULL, POSITIVE):
                     signs &= method(u, depth)
             self._signs[u, depth] = signs or NULL  # with no sign left, u is nowhere defined
@@ -137,6 +139,19 @@ class Context:
                 break
         return signs
 
+    def _by_groups(self, u: Expr, depth: int) -> int:
+        """Collect the terms by their exponentials, logarithms and roots."""
+        groups = collect(u, lambda a: a.op != "variable" and a.free) if depth == 2 else {}
+        if not 1 < len(groups) < len(u.terms):
+            return ANY
+        signs = NULL
+        for m, c in groups.items():
+            if (
+                signs := sum_signs(signs, product_signs(self._monomial(m, depth), self.signs(c, depth)))
+            ) == ANY:
+                break
+        return signs
+
     def _monomial(self, m: Monomial, depth: int) -> int:
         signs = POSITIVE
         for a, q in m:
@@ -144,7 +159,11 @@ class Context:
         return signs
 
     def _by_factors(self, u: Expr, depth: int) -> int:
-        if len(u.terms) == 1 or depth < 2 or all(len(m) <= 1 and sum(q for _, q in m) in (0, 1) for m, _ in u.terms):
+        if (
+            len(u.terms) == 1
+            or depth < 2
+            or all(len(m) <= 1 and sum(q for _, q in m) in (0, 1) for m, _ in u.terms)
+        ):
             return ANY
         c, factors = factor(u)
         if any(p == primitive(u)[1] for p, _ in factors):
@@ -163,7 +182,9 @@ class Context:
                 k = Fraction(coefficients[shared[0][0]]) / shared[0][1]
                 rest = u - term * k
                 if len(rest.terms) <= len(u.terms) + 1:
-                    signs &= sum_signs(scaled(known, k), self.signs(rest, depth - 1 if len(rest.terms) < 4 else 0))
+                    signs &= sum_signs(
+                        scaled(known, k), self.signs(rest, depth - 1 if len(rest.terms) < 4 else 0)
+                    )
         return signs
 
     def _narrowed(self) -> dict[str, Interval]:
@@ -178,7 +199,9 @@ class Context:
                 if slope.signs not in (POSITIVE, NEGATIVE):
                     continue
                 allowed = intervals.with_signs(signs)
-                value = intervals.times(intervals.plus(allowed, intervals.negative(enclose(b))), intervals.reciprocal(slope))
+                value = intervals.times(
+                    intervals.plus(allowed, intervals.negative(enclose(b))), intervals.reciprocal(slope)
+                )
                 old = box.get(x, REALS)
                 new = intervals.meet(old, value)
                 new = intervals.whole(new) if x in self.integers else new
@@ -195,7 +218,12 @@ class Context:
         """A name that is not in use."""
         terms = [*expressions, *(fact.term for fact in self.facts)]
         taken = self.integers.union(*(u.free for u in terms))
-        return next(name for i in range(len(taken) + 1) for letter in prefer if (name := f"{letter}{i or ''}") not in taken)
+        return next(
+            name
+            for i in range(len(taken) + 1)
+            for letter in prefer
+            if (name := f"{letter}{i or ''}") not in taken
+        )
 
 
 @lru_cache(maxsize=1 << 12)

@@ -83,6 +83,20 @@ def unfactored(c: Rational, factors: Factors) -> Expr:
     return product(raised(p, e) for p, e in factors) * c
 
 
+def cancelled(u: Expr) -> Expr:
+    """u over a common denominator, in lowest terms."""
+    return unfactored(*factor(u))
+
+
+@lru_cache(maxsize=1 << 12)
+def shortened(u: Expr) -> Expr:
+    """u with the coefficient of each transcendental monomial in lowest terms, where that is shorter."""
+    if not any(a.op == "base" and q < 0 for m, _ in u.terms for a, q in m):
+        return u
+    groups = collect(u, lambda a: a.op not in ("variable", "base") and a.free)
+    return total(Expr([(m, 1)]) * min(c, cancelled(c), key=lambda v: len(v.text)) for m, c in groups.items())
+
+
 def _irreducible(u: Expr) -> tuple[Rational, Factors]:
     if u.rational is not None:
         return u.rational, ()
@@ -119,11 +133,15 @@ def _ring(*expressions: Expr) -> tuple[list[Any], Callable[[Any], Expr]] | None:
 
     def back(p: Any) -> Expr:
         return total(
-            monomial((a, int(d) * unit) for (a, unit), d in zip(units.items(), ds, strict=True) if d) * _rational(c)
+            monomial((a, int(d) * unit) for (a, unit), d in zip(units.items(), ds, strict=True) if d)
+            * _rational(c)
             for ds, c in p.terms()
         )
 
-    return [ring.from_dict({degrees(m): fmpq(c.numerator, c.denominator) for m, c in u.terms}) for u in expressions], back
+    return [
+        ring.from_dict({degrees(m): fmpq(c.numerator, c.denominator) for m, c in u.terms})
+        for u in expressions
+    ], back
 
 
 def _rational(q: Any) -> Rational:

@@ -41,7 +41,11 @@ class Interval(NamedTuple):
 
     @property
     def integer(self) -> int | None:
-        return int(self.lo.unique_fmpz()) if self.lo == self.hi and self.lo.is_integer() and abs(self.lo) < 1e300 else None
+        return (
+            int(self.lo.unique_fmpz())
+            if self.lo == self.hi and self.lo.is_integer() and abs(self.lo) < 1e300
+            else None
+        )
 
 
 REALS = Interval(_MINUS_INF, _INF, True, True)
@@ -70,7 +74,9 @@ def exactly(q: Rational) -> Interval:
 def with_signs(signs: int) -> Interval:
     """The hull of the numbers with these signs."""
     strict = not signs & NULL
-    return Interval(_MINUS_INF if signs & NEGATIVE else _ZERO, _INF if signs & POSITIVE else _ZERO, strict, strict)
+    return Interval(
+        _MINUS_INF if signs & NEGATIVE else _ZERO, _INF if signs & POSITIVE else _ZERO, strict, strict
+    )
 
 
 def negative(a: Interval) -> Interval:
@@ -127,7 +133,12 @@ def reciprocal(a: Interval) -> Interval:
         return negative(reciprocal(negative(a))) if a.hi <= 0 else REALS
     if not a.hi > 0:
         return REALS
-    return Interval(_down(1 / a.hi) if a.hi.is_finite() else _ZERO, _up(1 / a.lo), a.hi_open or not a.hi.is_finite(), a.lo_open)
+    return Interval(
+        _down(1 / a.hi) if a.hi.is_finite() else _ZERO,
+        _up(1 / a.lo),
+        a.hi_open or not a.hi.is_finite(),
+        a.lo_open,
+    )
 
 
 def power(a: Interval, q: Rational) -> Interval:
@@ -161,7 +172,14 @@ class Enclosure:
         self.known: dict[Monomial, Interval] = {(): exactly(1)}
 
     def __call__(self, u: Expr) -> Interval:
-        parts = [self.monomial(m) if c == 1 else negative(self.monomial(m)) if c == -1 else times(exactly(c), self.monomial(m)) for m, c in u.terms]
+        parts = [
+            self.monomial(m)
+            if c == 1
+            else negative(self.monomial(m))
+            if c == -1
+            else times(exactly(c), self.monomial(m))
+            for m, c in u.terms
+        ]
         return reduce(plus, parts) if parts else exactly(0)
 
     def monomial(self, m: Monomial) -> Interval:
@@ -211,9 +229,15 @@ class Enclosure:
         first, last = self(low), self(high)
 
         def term(i: Interval) -> Interval:
-            return Enclosure({**{name: self.box.get(name, REALS) for name in a.free}, index.atoms[0]: i})(body)
+            return Enclosure({**{name: self.box.get(name, REALS) for name in a.free}, index.atoms[0]: i})(
+                body
+            )
 
-        if first.integer is not None and last.integer is not None and last.integer - first.integer < MAX_SUMMED:
+        if (
+            first.integer is not None
+            and last.integer is not None
+            and last.integer - first.integer < MAX_SUMMED
+        ):
             terms = (term(exactly(i)) for i in range(first.integer, last.integer + 1))
             return reduce(plus, terms, exactly(0)) if a.op == "sum" else reduce(times, terms, exactly(1))
         indices = Interval(first.lo, last.hi)

@@ -39,7 +39,9 @@ LEMMAS = {
     "exp above Padé (1,1)": Lemma("exp(x) >= (2 + x)/(2 - x)", "x <= 0"),
     "Stirling, lower": Lemma(f"ln(factorial(n)) > {_LN_STIRLING} + 1/(12*n + 1)", "n >= 1", "n", _STIRLING),
     "Stirling, upper": Lemma(f"ln(factorial(n)) < {_LN_STIRLING} + 1/(12*n)", "n >= 1", "n", _STIRLING),
-    "Pascal's rule": Lemma("binomial(n, k) == binomial(n - 1, k) + binomial(n - 1, k - 1)", "n >= 1", "n,k", _PASCAL),
+    "Pascal's rule": Lemma(
+        "binomial(n, k) == binomial(n - 1, k) + binomial(n - 1, k - 1)", "n >= 1", "n,k", _PASCAL
+    ),
     "Pascal's rule, summed": Lemma(
         "sum(binomial(n, i), i, 0, k) == sum(binomial(n - 1, i), i, 0, k) + sum(binomial(n - 1, i), i, 0, k - 1)",
         "n >= 1",
@@ -47,7 +49,9 @@ LEMMAS = {
         _PASCAL,
     ),
     "binomial theorem": Lemma(f"sum({_TERM}, i, 0, k) == (1 + r)^n", "0 <= n <= k", "n,k", _BINOMIAL),
-    "binomial mean": Lemma(f"sum(i*{_TERM}, i, 0, n) == n*r*(1 + r)^(n - 1)", "n >= 0; r > 0", "n", _BINOMIAL),
+    "binomial mean": Lemma(
+        f"sum(i*{_TERM}, i, 0, n) == n*r*(1 + r)^(n - 1)", "n >= 0; r > 0", "n", _BINOMIAL
+    ),
     "binomial second moment": Lemma(
         f"sum(i^2*{_TERM}, i, 0, n) == n*r*(1 + n*r)*(1 + r)^(n - 2)", "n >= 0; r > 0", "n", _BINOMIAL
     ),
@@ -55,12 +59,16 @@ LEMMAS = {
     "binomial head": Lemma(
         f"sum({_TERM}, i, a, b) <= (1 + r*t)^n/t^b", "n >= 0; r > 0; 0 < t <= 1", "n,a,b", _BINOMIAL
     ),
-    "binomial tail": Lemma(f"sum({_TERM}, i, a, b) <= (1 + r*t)^n/t^a", "n >= 0; r > 0; t >= 1", "n,a,b", _BINOMIAL),
+    "binomial tail": Lemma(
+        f"sum({_TERM}, i, a, b) <= (1 + r*t)^n/t^a", "n >= 0; r > 0; t >= 1", "n,a,b", _BINOMIAL
+    ),
     "one binomial term": Lemma("binomial(n, k) <= (1 + t)^n/t^k", "n >= 0; t > 0", "n,k", _BINOMIAL),
     "Vandermonde": Lemma("sum(binomial(n, i)^2, i, 0, n) == binomial(2*n, n)", "n >= 0", "n", _BINOMIAL),
     "Basel, upper": Lemma("sum(1/i^2, i, 1, n) < pi^2/6 - 1/(n + 1)", "n >= 0", "n", "the Basel sum"),
     "Basel, lower": Lemma("sum(1/i^2, i, 1, n) > pi^2/6 - 1/n", "n >= 1", "n", "the Basel sum"),
-    "exponential series": Lemma("sum(x^i/factorial(i), i, 0, n) < exp(x)", "x > 0", "n", "the exponential series"),
+    "exponential series": Lemma(
+        "sum(x^i/factorial(i), i, 0, n) < exp(x)", "x > 0", "n", "the exponential series"
+    ),
 }
 
 

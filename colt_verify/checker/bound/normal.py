@@ -30,7 +30,15 @@ from colt_verify.checker.bound.expressions import (
     total,
     variable,
 )
-from colt_verify.checker.bound.factoring import Factors, factor, is_zero, prime_factors, primitive, reduced, unfactored
+from colt_verify.checker.bound.factoring import (
+    Factors,
+    factor,
+    is_zero,
+    prime_factors,
+    primitive,
+    reduced,
+    unfactored,
+)
 from colt_verify.checker.bound.intervals import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
 from colt_verify.formulas.evaluate import binomial as integer_binomial
 from colt_verify.formulas.syntax import Apply, Fold, Node, Number, Variable
@@ -92,7 +100,9 @@ def power(ctx: Context, u: Expr, q: Rational) -> Expr:
         return product([u] * int(q))
     if q.denominator == 1:
         c, factors = factor(u)
-        return _number_power(c, q) * product(raised(p, e * q) for p, e in factors) if c else power(ctx, ZERO, q)
+        return (
+            _number_power(c, q) * product(raised(p, e * q) for p, e in factors) if c else power(ctx, ZERO, q)
+        )
     c, known, unknown = _by_sign(ctx, u, strict=False)
     if unknown:  # a factor that may vanish would hide the sign of the rest
         c, known, unknown = _by_sign(ctx, u, strict=True)
@@ -143,14 +153,20 @@ def absolute(ctx: Context, u: Expr) -> Expr:
 
 
 def floor(ctx: Context, u: Expr) -> Expr:
-    whole = Expr(term for term in u.terms if term[0] and ctx.is_integer(Expr([term]))) + rational_floor(u.offset)
+    whole = Expr(term for term in u.terms if term[0] and ctx.is_integer(Expr([term]))) + rational_floor(
+        u.offset
+    )
     rest = u - whole
     if rest.rational is not None:
         return whole
     atom = function("floor", rest)
     if (n := ctx.enclose.function(atom.atoms[0]).integer) is not None:
         return whole + n
-    if not rest.free and (n := ctx.enclose(function("floor", rest + HALF)).integer) is not None and is_zero(rest - n):
+    if (
+        not rest.free
+        and (n := ctx.enclose(function("floor", rest + HALF)).integer) is not None
+        and is_zero(rest - n)
+    ):
         return whole + n
     return whole + atom
 
@@ -171,7 +187,11 @@ def factorial(ctx: Context, u: Expr) -> Expr:
 def binomial(ctx: Context, n: Expr, k: Expr) -> Expr:
     for j in (k.rational, (n - k).rational):
         if j is not None and j.denominator == 1 and j <= MAX_EXPANSION:
-            return ZERO if j < 0 else product(n - i for i in range(int(j))) * Fraction(1, integer_factorial(int(j)))
+            return (
+                ZERO
+                if j < 0
+                else product(n - i for i in range(int(j))) * Fraction(1, integer_factorial(int(j)))
+            )
     if isinstance(n.rational, int) and isinstance(k.rational, int) and 0 <= n.rational <= MAX_BITS:
         return constant(int(integer_binomial(n.rational, k.rational).p))
     if ctx.shows(Fact(k, NEGATIVE)) or ctx.shows(Fact(n - k, NEGATIVE)):
@@ -274,7 +294,9 @@ def translate(ctx: Context, node: Node, values: Values = {}) -> Expr:  # noqa: B
         case Variable(name):
             return values.get(name, variable(name))
         case Fold(op, body, index, low, high):
-            return fold(ctx, op, lambda inner, i: translate(inner, body, {**values, index: i}), go(low), go(high))
+            return fold(
+                ctx, op, lambda inner, i: translate(inner, body, {**values, index: i}), go(low), go(high)
+            )
         case Apply("e"):
             return exp(ctx, ONE)
         case Apply("+", args):
@@ -300,7 +322,9 @@ def translate(ctx: Context, node: Node, values: Values = {}) -> Expr:  # noqa: B
             return reduce(lambda a, b: (a + b + absolute(ctx, a - b) * sign) * HALF, map(go, args))
         case Apply("cosh" | "sinh" | "tanh" as op, (a,)):
             up, down = exp(ctx, go(a)), exp(ctx, -go(a))
-            return (up + down if op == "cosh" else up - down) * (power(ctx, up + down, -1) if op == "tanh" else HALF)
+            return (up + down if op == "cosh" else up - down) * (
+                power(ctx, up + down, -1) if op == "tanh" else HALF
+            )
         case Apply(op, args) if op in FUNCTIONS:
             return FUNCTIONS[op](ctx, *map(go, args))
     raise Unsupported("a condition inside a sum or a product")
@@ -320,7 +344,10 @@ def domain(ctx: Context, u: Expr, smooth_in: str = "", values: Values = {}) -> I
     for a, q in dict.fromkeys(power for m, _ in u.terms for power in m):
         if a.op != "exp" and (q < 0 or q.denominator > 1):
             strict = q < 0 or smooth_in in a.free
-            yield ctx, Fact(at(single(a)), NONZERO if q.denominator == 1 else POSITIVE if strict else NONNEGATIVE)
+            yield (
+                ctx,
+                Fact(at(single(a)), NONZERO if q.denominator == 1 else POSITIVE if strict else NONNEGATIVE),
+            )
     for a in u.atoms:
         for arg in a.args[2:] if a.op in ("sum", "prod") else a.args:
             yield from domain(ctx, arg, smooth_in, values)
@@ -341,7 +368,9 @@ def domain(ctx: Context, u: Expr, smooth_in: str = "", values: Values = {}) -> I
                 yield from whole(high)
                 name = ctx.fresh(u, *values.values(), prefer="ijk")
                 i = variable(name)
-                inner = ctx.given(Fact(i - at(low), NONNEGATIVE), Fact(at(high) - i, NONNEGATIVE), integers=[name])
+                inner = ctx.given(
+                    Fact(i - at(low), NONNEGATIVE), Fact(at(high) - i, NONNEGATIVE), integers=[name]
+                )
                 yield from domain(inner, body, smooth_in, {**values, index.atoms[0]: i})
 
 

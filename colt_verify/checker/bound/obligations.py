@@ -10,7 +10,17 @@ from colt_verify.checker.bound.expressions import Unsupported
 from colt_verify.checker.bound.normal import translate
 from colt_verify.checker.bound.sequents import FALSE, Sequent, tidied, within
 from colt_verify.formulas.statement import Statement
-from colt_verify.formulas.syntax import Apply, Fold, Node, Variable, apply, children, number, substitute, variables
+from colt_verify.formulas.syntax import (
+    Apply,
+    Fold,
+    Node,
+    Variable,
+    apply,
+    children,
+    number,
+    substitute,
+    variables,
+)
 
 MAX_CASES = 512
 
@@ -39,8 +49,12 @@ def obligations(statement: Statement) -> list[Obligation]:
     found = []
     for term, requirement, guards, indices in conditions(statement.claim, (), (), statement.variables):
         given = (*statement.assumptions, *guards)
-        found += [Obligation(s, term) for s in sequents(given, requirement, statement.integers.union(indices))]
-    found += [Obligation(s, None) for s in sequents(statement.assumptions, statement.claim, statement.integers)]
+        found += [
+            Obligation(s, term) for s in sequents(given, requirement, statement.integers.union(indices))
+        ]
+    found += [
+        Obligation(s, None) for s in sequents(statement.assumptions, statement.claim, statement.integers)
+    ]
     return list({o.sequent: o for o in reversed(found) if not o.sequent.evident}.values())[::-1]
 
 
@@ -75,11 +89,18 @@ def cases(node: Node, truth: bool) -> list[Case]:
             return cases(apply("or", apply("not", a), b), truth)
         case Apply("and" | "or" as op, args):
             parts = [cases(arg, truth) for arg in args]
-            return _joined(parts) if (op == "and") == truth else _limited([case for part in parts for case in part])
+            return (
+                _joined(parts)
+                if (op == "and") == truth
+                else _limited([case for part in parts for case in part])
+            )
         case Apply(relation, args):
             if choice := _first_choice(node):
                 condition, *branches = choice.args
-                parts = [_joined([cases(condition, side), cases(_replaced(node, choice, branch), truth)]) for side, branch in zip((True, False), branches, strict=True)]
+                parts = [
+                    _joined([cases(condition, side), cases(_replaced(node, choice, branch), truth)])
+                    for side, branch in zip((True, False), branches, strict=True)
+                ]
                 return _limited(parts[0] + parts[1])
             return [(Apply(relation if truth else _OPPOSITE[relation], args),)]
     raise TypeError(node)
@@ -105,10 +126,16 @@ def _first_choice(node: Node) -> Apply | None:
 def _replaced(node: Node, old: Node, new: Node) -> Node:
     if node == old:
         return new
-    return Apply(node.op, tuple(_replaced(arg, old, new) for arg in node.args)) if isinstance(node, Apply) else node
+    return (
+        Apply(node.op, tuple(_replaced(arg, old, new) for arg in node.args))
+        if isinstance(node, Apply)
+        else node
+    )
 
 
-def conditions(node: Node, guards: tuple[Node, ...], indices: tuple[str, ...], taken: Sequence[str]) -> Iterator[Condition]:
+def conditions(
+    node: Node, guards: tuple[Node, ...], indices: tuple[str, ...], taken: Sequence[str]
+) -> Iterator[Condition]:
     """What definedness asks, in the order of evaluation. `taken` are the names that an index must avoid."""
 
     def inside(child: Node, *more: Node) -> Iterator[Condition]:

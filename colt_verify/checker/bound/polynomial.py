@@ -13,15 +13,38 @@ from typing import Any
 from flint import ctx as arb_context
 
 from colt_verify.checker.bound.context import Context, Fact
-from colt_verify.checker.bound.expressions import Atom, Expr, Rational, Unsupported, all_atoms, single, variable
-from colt_verify.checker.bound.intervals import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE
+from colt_verify.checker.bound.expressions import (
+    Atom,
+    Expr,
+    Rational,
+    Unsupported,
+    all_atoms,
+    single,
+    variable,
+)
+from colt_verify.checker.bound.intervals import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+)
 from colt_verify.checker.bound.sequents import Sequent
 from colt_verify.formulas.evaluate import to_fraction
 
 MAX_DEGREE = 40
 ALGEBRAIC = ("variable", "base", "abs", "floor")
 
-_RELATIONS = {NONNEGATIVE: ">=", POSITIVE: ">", NULL: "=", NONZERO: "distinct", NONPOSITIVE: "<=", NEGATIVE: "<"}
+_RELATIONS = {
+    NONNEGATIVE: ">=",
+    POSITIVE: ">",
+    NULL: "=",
+    NONZERO: "distinct",
+    NONPOSITIVE: "<=",
+    NEGATIVE: "<",
+}
 
 Clause = list[Fact]  # a disjunction
 
@@ -34,7 +57,9 @@ def query(s: Sequent, tangents: bool, integers: bool) -> tuple[str, dict[str, tu
     facts = [
         fact
         for fact in s.ctx.facts
-        if tangents or not own or all(a.op in ALGEBRAIC or not a.free or a in own for a in all_atoms(fact.term))
+        if tangents
+        or not own
+        or all(a.op in ALGEBRAIC or not a.free or a in own for a in all_atoms(fact.term))
     ]
     facts.append(s.goal.negation)
     atoms = all_atoms(*(fact.term for fact in facts))
@@ -45,11 +70,15 @@ def query(s: Sequent, tangents: bool, integers: bool) -> tuple[str, dict[str, tu
 
     clauses = [[Fact(flat(term), signs)] for term, signs in facts]
     for a in atoms:
-        clauses += _about(s.ctx, a, single(unknowns[a]), flat(a.args[0]) if len(a.args) == 1 else Expr(), tangents)
+        clauses += _about(
+            s.ctx, a, single(unknowns[a]), flat(a.args[0]) if len(a.args) == 1 else Expr(), tangents
+        )
     for a, b in combinations(atoms, 2) if tangents else ():
         if a.op == b.op in ("ln", "exp") and a.free and b.free:  # both increase strictly
             gaps = flat(a.args[0] - b.args[0]), flat(single(a) - single(b))
-            clauses += [[Fact(gaps[0], ANY ^ sign), Fact(gaps[1], sign)] for sign in (POSITIVE, NULL, NEGATIVE)]
+            clauses += [
+                [Fact(gaps[0], ANY ^ sign), Fact(gaps[1], sign)] for sign in (POSITIVE, NULL, NEGATIVE)
+            ]
     positive = {unknowns[a] for a in atoms if s.ctx.signs(single(a)) == POSITIVE}
     whole = {unknowns[a] for a in atoms if integers and s.ctx.is_integer(single(a))}
     text, roots = _smtlib(clauses, list(unknowns.values()), positive, whole)
@@ -69,7 +98,11 @@ def _about(ctx: Context, a: Atom, t: Expr, u: Expr, tangents: bool) -> Iterator[
         case "floor":
             yield from ([Fact(u - t, NONNEGATIVE)], [Fact(t + 1 - u, POSITIVE)])
         case "ln" if tangents and a.free:
-            yield from ([Fact(u, POSITIVE)], [Fact(u - 1 - t, NONNEGATIVE)], [Fact(u * t - u + 1, NONNEGATIVE)])
+            yield from (
+                [Fact(u, POSITIVE)],
+                [Fact(u - 1 - t, NONNEGATIVE)],
+                [Fact(u * t - u + 1, NONNEGATIVE)],
+            )
         case "exp" if tangents and a.free:
             yield from ([Fact(t - 1 - u, NONNEGATIVE)], [Fact(t * u - t + 1, NONNEGATIVE)])
     if a.op not in ALGEBRAIC:
@@ -84,7 +117,9 @@ def _rounded_down(x: Any) -> Fraction:
         return to_fraction(x.lower())
 
 
-def _smtlib(clauses: list[Clause], unknowns: list[Atom], positive: set[Atom], whole: set[Atom]) -> tuple[str, dict[Atom, int]]:
+def _smtlib(
+    clauses: list[Clause], unknowns: list[Atom], positive: set[Atom], whole: set[Atom]
+) -> tuple[str, dict[Atom, int]]:
     """An unknown with fractional exponents is replaced by a root of it, and denominators are cleared."""
     powers = {power for clause in clauses for fact in clause for m, _ in fact.term.terms for power in m}
     roots = {t: lcm(*(q.denominator for a, q in powers if a == t)) for t in unknowns}
@@ -100,7 +135,10 @@ def _smtlib(clauses: list[Clause], unknowns: list[Atom], positive: set[Atom], wh
     for t in unknowns:
         lines.append(f"(declare-const {t} Real)")
         if t in whole:
-            lines += [f"(declare-const n{t} Int)", f"(assert (= (to_real n{t}) {_product(1, {t: roots[t]})}))"]
+            lines += [
+                f"(declare-const n{t} Int)",
+                f"(assert (= (to_real n{t}) {_product(1, {t: roots[t]})}))",
+            ]
         if roots[t] > 1:
             lines.append(f"(assert (>= {t} 0.0))")
         if any(a == t and q < 0 for a, q in powers):

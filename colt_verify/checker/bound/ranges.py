@@ -30,7 +30,11 @@ def solve(ctx: Context, fact: Fact, x: str, depth: int = 6) -> Solved | None:
     if not depth or not groups:
         return None
     slope = ctx.signs(next(iter(groups.values())))
-    if len(groups) == 2 and slope in (POSITIVE, NEGATIVE) and all(len(m) == 1 and m[0][0].op == "ln" for m in groups):
+    if (
+        len(groups) == 2
+        and slope in (POSITIVE, NEGATIVE)
+        and all(len(m) == 1 and m[0][0].op == "ln" for m in groups)
+    ):
         a, b = groups.values()
         if a == -b:  # the logarithm of a ratio
             logs = total(Expr([(m, sign)]) for m, sign in zip(groups, (1, -1), strict=True))

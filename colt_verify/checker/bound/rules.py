@@ -6,18 +6,39 @@ proof that it is defined.
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from fractions import Fraction
+from functools import lru_cache, reduce
 from typing import Any
 
 from colt_verify.checker.bound import polynomial
 from colt_verify.checker.bound.bisection import covered
 from colt_verify.checker.bound.calculus import derivative, limit
 from colt_verify.checker.bound.context import RELATIONS, Context, Fact, mirror
-from colt_verify.checker.bound.expressions import ONE, Atom, Expr, Unsupported, all_atoms, raised, single, total, variable
+from colt_verify.checker.bound.expressions import (
+    ONE,
+    Atom,
+    Expr,
+    Rational,
+    all_atoms,
+    raised,
+    single,
+    total,
+    variable,
+)
 from colt_verify.checker.bound.factoring import is_zero
 from colt_verify.checker.bound.intervals import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE
 from colt_verify.checker.bound.lemmas import LEMMAS, statement_of
-from colt_verify.checker.bound.normal import Values, domain, exp, floor, fold, ln, substitute, summand, translate
+from colt_verify.checker.bound.normal import (
+    Values,
+    domain,
+    exp,
+    floor,
+    fold,
+    ln,
+    substitute,
+    summand,
+    translate,
+)
 from colt_verify.checker.bound.ranges import Solved, range_of, solve
 from colt_verify.checker.bound.sequents import Sequent, sequent, tidied, within
 from colt_verify.checker.certificate import Invalid, require
@@ -28,6 +49,15 @@ from colt_verify.formulas.syntax import Apply, Node, Variable, apply, conjuncts
 Step = Mapping[str, Any]
 
 MAX_SKIPPED = 100
+
+# (shift, correction, order, sign): let G' = a and F(i) = G(i - shift) - correction·a(i).
+# Then a(i) - (F(i + 1) - F(i)) has the sign of sign·a^(order), if that keeps one sign.
+QUADRATURES: dict[str, tuple[Rational, Rational, int, int]] = {
+    "left": (0, 0, 1, -1),
+    "right": (1, 0, 1, 1),
+    "midpoint": (Fraction(1, 2), 0, 2, -1),
+    "trapezoid": (0, Fraction(1, 2), 2, 1),
+}
 
 _parsed = lru_cache(maxsize=1 << 12)(parse_term)
 
@@ -80,7 +110,10 @@ class Inference:
     def rewrite(self, values: Values, *facts: Fact, integers: Iterable[str] = ()) -> None:
         """Replace terms by equal ones throughout."""
         ctx = self.ctx.given(*facts, integers=integers)
-        *given, goal = (Fact(substitute(ctx, u, values), signs) for u, signs in (*ctx.facts[: len(self.ctx.facts)], self.s.goal))
+        *given, goal = (
+            Fact(substitute(ctx, u, values), signs)
+            for u, signs in (*ctx.facts[: len(self.ctx.facts)], self.s.goal)
+        )
         self.premises.append(sequent([*given, *facts], goal, ctx.integers))
 
     def inequality(self) -> None:
@@ -176,7 +209,9 @@ def change(it: Inference) -> None:
     ctx = it.ctx.given(equation, *known, integers=[new] if it.ctx.is_integer(u) else [])
     if (solved := solve(ctx, equation, old)) is None:
         raise Invalid(f"the term does not determine {old}")
-    *facts, goal = (Fact(substitute(ctx, v, {old: solved.value}), s) for v, s in (*it.ctx.facts, *known, it.s.goal))
+    *facts, goal = (
+        Fact(substitute(ctx, v, {old: solved.value}), s) for v, s in (*it.ctx.facts, *known, it.s.goal)
+    )
     it.premises.append(sequent(facts, goal, ctx.integers))
 
 
@@ -266,7 +301,9 @@ def monotone(it: Inference) -> None:
     strict = bool(it.step.get("strict"))
     require(not strict or end is None or not end.signs & NULL, "x may be at the end already")
     it.defined(inside, it.f, smooth_in=x)
-    it.prove(derivative(it.f, x) * (1 if side == "lower" else -1), POSITIVE if strict else NONNEGATIVE, inside)
+    it.prove(
+        derivative(it.f, x) * (1 if side == "lower" else -1), POSITIVE if strict else NONNEGATIVE, inside
+    )
     _prove_at_end(it, x, side, end, inside, NONNEGATIVE if strict else it.signs)
 
 
@@ -330,7 +367,9 @@ def induction(it: Inference) -> None:
     base = tidied(span.others, it.ctx.integers)
     it.prove(substitute(base, it.f, {n: start.value}), it.signs, base)
     going = tidied((*span.others, begun, *(end.fact(following) for end in far)), it.ctx.integers)
-    it.prove(substitute(going, it.f, {n: following}), it.signs, tidied((*going.facts, it.s.goal), going.integers))
+    it.prove(
+        substitute(going, it.f, {n: following}), it.signs, tidied((*going.facts, it.s.goal), going.integers)
+    )
 
 
 @rule
@@ -348,18 +387,34 @@ def peel(it: Inference) -> None:
 def telescope(it: Inference) -> None:
     """If each term from i = start on compares with F(i + 1) - F(i), their sum compares with
     F(high + 1) - F(start). The `skip` terms before that are added as they are.
+
+    The step gives F; or a `quadrature` and an antiderivative G of the term, which make F.
     """
     a, i, signs = it.atom("sum"), it.variable(new=True), RELATIONS[it.step["relation"]]
     skipped, high = [a.args[2] + k for k in range(it.step["skip"])[:MAX_SKIPPED]], a.args[3]
-    start = a.args[2] + len(skipped)
+    start, given = a.args[2] + len(skipped), _parsed(it.step["term"])
     require(signs in (NULL, NONNEGATIVE, NONPOSITIVE), "the relation is ==, >= or <=")
     it.prove(high + 1 - start, NONNEGATIVE)
-    knots, indices = _indices(it, i, start, high + 1), _indices(it, i, start, high)
-    antidifference = translate(knots, _parsed(it.step["term"]))
-    it.defined(knots, antidifference)
-    difference = substitute(indices, antidifference, {i: variable(i) + 1}) - antidifference
-    it.prove(summand(indices, a, variable(i)) - difference, signs, indices)
-    first, last = (substitute(it.ctx, antidifference, {i: at}) for at in (start, high + 1))
+    if it.step["quadrature"] is None:
+        knots, indices = _between(it, i, start, high + 1), _between(it, i, start, high)
+        antidifference = translate(knots, given)
+        it.defined(knots, antidifference)
+        difference = substitute(indices, antidifference, {i: variable(i) + 1}) - antidifference
+        it.prove(summand(indices, a, variable(i)) - difference, signs, indices)
+        shift: Rational = 0
+    else:
+        shift, correction, order, sign = QUADRATURES[it.step["quadrature"]]
+        reals = _between(it, i, start - shift, high + 1 - shift, integer=False)
+        integral, term = (
+            translate(reals, given),
+            substitute(it.ctx, a.args[1], {a.args[0].atoms[0]: variable(i)}),
+        )
+        it.defined(reals, integral, smooth_in=i)
+        it.defined(reals, term, smooth_in=i)
+        it.prove(derivative(integral, i) - term, NULL, reals)
+        it.prove(reduce(derivative, [i] * order, term) * sign, signs, reals)
+        antidifference = integral - term * correction
+    first, last = (substitute(it.ctx, antidifference, {i: at - shift}) for at in (start, high + 1))
     head = total(summand(it.ctx, a, at) for at in skipped)
     it.subtract(Fact(single(a) - head - last + first, signs).upright)
 
@@ -368,15 +423,19 @@ def telescope(it: Inference) -> None:
 def termwise(it: Inference) -> None:
     """A sum of nonnegative terms is nonnegative. Its range is that of a sum in the sequent."""
     a, i = it.atom("sum"), it.variable(new=True)
-    indices = _indices(it, i, *a.args[2:])
+    indices = _between(it, i, a.args[2], a.args[3])
     body = translate(indices, _parsed(it.step["term"]))
     it.defined(indices, body)
     it.prove(body, NONNEGATIVE, indices)
-    it.subtract(Fact(fold(it.ctx, "sum", lambda inner, j: substitute(inner, body, {i: j}), *a.args[2:]), NONNEGATIVE))
+    it.subtract(
+        Fact(fold(it.ctx, "sum", lambda inner, j: substitute(inner, body, {i: j}), *a.args[2:]), NONNEGATIVE)
+    )
 
 
-def _indices(it: Inference, i: str, low: Expr, high: Expr) -> Context:
-    return it.assuming(Fact(variable(i) - low, NONNEGATIVE), Fact(high - variable(i), NONNEGATIVE), integers=[i])
+def _between(it: Inference, i: str, low: Expr, high: Expr, integer: bool = True) -> Context:
+    return it.assuming(
+        Fact(variable(i) - low, NONNEGATIVE), Fact(high - variable(i), NONNEGATIVE), integers=[i] * integer
+    )
 
 
 # Leaves

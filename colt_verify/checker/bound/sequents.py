@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from colt_verify.checker.bound.context import Context, Fact, context, scaled
 from colt_verify.checker.bound.expressions import ONE, Expr, Rational, variable
-from colt_verify.checker.bound.factoring import is_zero, primitive
+from colt_verify.checker.bound.factoring import is_zero, primitive, shortened
 from colt_verify.checker.bound.intervals import ANY, NONNEGATIVE, NULL, POSITIVE, Interval
 from colt_verify.checker.bound.normal import substitute
 
@@ -47,7 +47,7 @@ def sequent(facts: Iterable[Fact], goal: Fact, integers: Iterable[str]) -> Seque
 
 
 def within(ctx: Context, goal: Fact) -> Sequent:
-    c, p = primitive(substitute(ctx, goal.term))
+    c, p = primitive(shortened(substitute(ctx, goal.term)))
     return Sequent(ctx, Fact(p, scaled(goal.signs, c)).upright)
 
 
@@ -96,4 +96,6 @@ def _merged(facts: list[Fact]) -> tuple[Fact, ...]:
             key = (shape, k > 0) if fact.signs in (POSITIVE, NONNEGATIVE) else fact
             entry = Fraction(fact.term.offset) / abs(k), fact.signs, fact
             kept[key] = min(kept.get(key, entry), entry, key=lambda row: row[:2])
-    return tuple(sorted((fact for *_, fact in kept.values()), key=lambda fact: (len(fact.term.text), fact.term.text)))
+    return tuple(
+        sorted((fact for *_, fact in kept.values()), key=lambda fact: (len(fact.term.text), fact.term.text))
+    )
