@@ -4,11 +4,11 @@ from functools import partial
 
 import z3
 
-from colt_verify.suite.checks import AllOf, Corroborated, Instance, Using
+from colt_verify.suite.checks import AllOf, Instance, Using
 from colt_verify.suite.claim import Claim, Erratum
 from colt_verify.suite.solver_checks import Implication, Valid
 
-from .sets import Sets, on_all_classes, vc
+from .sets import Sets, vc
 
 
 def labelings_need_their_own_concepts() -> Implication:
