@@ -230,12 +230,18 @@ def three_vote(bound: Callable[[Any], Any] = amplified) -> Check:
         a, b, b1, b3, beta = z3.Reals("a b beta1 beta3 beta")
         error = 2 * b1 * b + b3 * (2 * (1 - b1) * a + b1 * (1 - 2 * b))
         tight = z3.Implies(z3.And(b1 == beta, a + b == beta, b3 == beta), error == bound(beta))
-        premises = [*(v >= 0 for v in (a, b, b1, b3)), *(v <= beta for v in (b1, a + b, b3)), 2 * beta <= 1]
+        premises = [
+            *(v >= 0 for v in (a, b, b1, b3)),
+            *(v <= beta for v in (b1, a + b, b3)),
+            beta <= 1,
+            2 * a <= 1,
+            2 * b <= 1,
+        ]
         return premises, z3.And(error <= bound(beta), tight)
 
     return AllOf(
         Valid(regions, scope="the majority's error is the stated formula, under every distribution"),
-        Valid(largest, scope="it is at most 3β² − 2β³, with equality if all three errors are β ≤ 1/2"),
+        Valid(largest, scope="it is at most 3β² − 2β³, with equality if all three errors are β"),
     )
 
 
@@ -247,7 +253,7 @@ def majority_is_amplified(hypotheses: tuple[tuple[int, ...], ...]) -> bool:
         return h
 
     vote = three_way_vote(ROWS, LABELS, 1, weak=weak, weights=D, exact=True)
-    return bool(2 * max(errors) > 1 or D[vote(ROWS) != LABELS].sum() <= amplified(max(errors)))
+    return bool(D[vote(ROWS) != LABELS].sum() <= amplified(max(errors)))
 
 
 def recursion(growth: Fraction = Fraction(11, 8)) -> Check:
@@ -498,7 +504,7 @@ CLAIMS = [
         "boosting.three-vote",
         "The majority of three errs with probability "
         r"$2\beta_1 b + \beta_3(2(1-\beta_1)a + \beta_1(1-2b))$, where $a$ and $b$ are the error masses of "
-        r"$h_2$ where $h_1$ is right and wrong. If each error is at most $\beta \le 1/2$, this is at most "
+        r"$h_2$ where $h_1$ is right and wrong. If each error is at most $\beta$, this is at most "
         r"$3\beta^2 - 2\beta^3$, with equality if all three are $\beta$.",
         Corroborated(
             three_vote(),

@@ -9,7 +9,7 @@ import z3
 
 from colt_verify.concepts.automata import DFA, Word, dfas, minimal, words
 from colt_verify.concepts.boolean import DNF, Term, terms
-from colt_verify.concepts.samples import ones, truth_table
+from colt_verify.concepts.samples import point, truth_table
 from colt_verify.learners.lstar import ObservationTable, lstar_table
 from colt_verify.learners.monotone import descend, learn_monotone_dnf
 from colt_verify.learners.query_game import Run, query_runs
@@ -32,9 +32,11 @@ def monotone_dnfs(n: int) -> list[DNF]:
     return [DNF(tuple(map(Term, antichain))) for antichain in antichains]
 
 
-def printed_descent(target: DNF, counterexample: int) -> Case:
-    needed = sum(1 << j for j in ones(counterexample) if not target(counterexample ^ 1 << j))
-    return {"term": Term(needed)}
+def printed_descent(implicants: tuple[str, ...], counterexample: str) -> Case:
+    """Terms and points are strings of the variables that they set."""
+    target = DNF(tuple(Term(point(v in term for v in counterexample)) for term in implicants))
+    x = (1 << len(counterexample)) - 1
+    return {"term": "".join(v for j, v in enumerate(counterexample) if not target(x ^ 1 << j)) or "true"}
 
 
 def monotone_dnf(cumulative: bool = True) -> Check:
@@ -46,8 +48,8 @@ def monotone_dnf(cumulative: bool = True) -> Check:
         )
         c = z3.Function("c", x.sort(), z3.BoolSort())
 
-        def needs(point: Expr, k: Expr) -> Expr:
-            return z3.Implies(z3.IsMember(k, point), z3.Not(c(z3.SetDel(point, k))))
+        def needs(y: Expr, k: Expr) -> Expr:
+            return z3.Implies(z3.IsMember(k, y), z3.Not(c(z3.SetDel(y, k))))
 
         after = z3.If(c(z3.SetDel(x if cumulative else start, i)), z3.SetDel(x, i), x)
         pairs = [(z3.SetDel(after, j), z3.SetDel(x, j)), (x, above)]
@@ -232,10 +234,10 @@ CLAIMS = [
         "query.monotone-dnf.as-printed",
         "Dropping each variable whose removal alone leaves the counterexample true gives a prime implicant.",
         Instance(
-            {"target": DNF((Term(0b01), Term(0b10))), "counterexample": 0b11},
-            lambda target, counterexample, term: term in target.terms,
+            {"implicants": ("a", "b"), "counterexample": "ab"},
+            lambda implicants, counterexample, term: term in implicants,
             measure=printed_descent,
-            scope="x1 ∨ x2 at the point 11: both variables go, which leaves the constant 1",
+            scope="a ∨ b at the point 11: both variables go, which leaves the constant 1",
         ),
         source="CS228 §17.1",
         expected="false",

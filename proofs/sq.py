@@ -1,10 +1,10 @@
 """Statistical queries: what they learn, how examples and noisy examples answer them, and what they cannot."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
-from math import comb, floor
+from math import ceil, floor
 from random import Random
 from typing import Any
 
@@ -12,7 +12,7 @@ import numpy as np
 import z3
 
 from colt_verify.concepts.boolean import Leaf, Parity, Split, Term, Tree
-from colt_verify.concepts.samples import bits, ones, truth_table
+from colt_verify.concepts.samples import Hypothesis, bits, ones, truth_table
 from colt_verify.learners import online
 from colt_verify.learners.arithmetic import total, where
 from colt_verify.learners.binomial import at_least, at_most
@@ -39,6 +39,8 @@ from colt_verify.suite.claim import Check, Claim, Erratum
 from colt_verify.suite.derivation import Derivation, Proof
 from colt_verify.suite.solver_checks import Implication, Valid
 from colt_verify.suite.vectors import LENGTH, subsets, vectors
+
+from .fourier import basis, shape
 
 Formula = Callable[..., Any]
 
@@ -82,7 +84,7 @@ def best_test(tau: Fraction, m: int) -> Case:
     """How often m examples can tell P = 1/2 + τ from P = 1/2 − τ: by their majority, with a coin for ties."""
     p = Fraction(1, 2) + tau
     success = (at_least(m, p, m // 2 + 1) + at_least(m, p, (m + 1) // 2)) / 2
-    return {"success": success}
+    return {"success": Fraction(ceil(1000 * success), 1000)}  # rounded up
 
 
 def hoeffding(spread: str = "1", constant: int = 2, *assume: str) -> Check:
@@ -95,7 +97,7 @@ def hoeffding(spread: str = "1", constant: int = 2, *assume: str) -> Check:
 
 def answers_are_legal(tau: Fraction, P: Fraction) -> bool:
     m = examples_per_query(tau, 5, delta := Fraction(1, 10))
-    return 5 * (at_most(m, P, floor(m * (P - tau))) + at_least(m, P, -floor(-m * (P + tau)))) <= delta
+    return 5 * (at_most(m, P, floor(m * (P - tau))) + at_least(m, P, ceil(m * (P + tau)))) <= delta
 
 
 def observables(masses: Masses, eta: Any) -> tuple[Any, Any, Any]:
@@ -220,34 +222,31 @@ def few_parities_are_caught(n: int, accepts: tuple[int, int]) -> bool:
     return all(k * tau**2 <= 4**n for k, tau in enumerate(deviations, 1))
 
 
-def orthogonal(tables: Callable[[int], list[int]], scope: str) -> Exhaustive:
-    def holds(n: int) -> bool:
-        return all(2 * (a ^ b).bit_count() == 1 << n for a, b in combinations(tables(n), 2))
-
-    return Exhaustive(lambda n: [{"n": n}], holds, sizes=range(1, 9), deep=(9, 10), scope=scope)
+def orthogonal(tables: Sequence[int], n: int) -> bool:
+    return all(2 * (a ^ b).bit_count() == 1 << n for a, b in combinations(tables, 2))
 
 
-def hadamard_rows(share: Fraction = Fraction(1, 2)) -> Check:
-    def many(d: int) -> bool:
-        rows = parity_tables(n := d.bit_length() - 1)
-        return len(rows) > share * d and all(
-            2 * (a ^ b).bit_count() == 1 << n for a, b in combinations(rows, 2)
-        )
+def all_orthogonal(concept: Callable[[int], Hypothesis]) -> Exhaustive:
+    return Exhaustive(
+        lambda n: [{"n": n}],
+        lambda n: orthogonal([truth_table(concept(z), n) for z in range(1 << n)], n),
+        sizes=range(1, 9),
+        deep=(9, 10),
+        scope="all pairs, on up to {n} variables",
+    )
 
-    def few_outcomes(d: int, radius: int, steps: int) -> bool:
-        """Rounding down to a multiple of τ = 2/steps is legal; a hypothesis is near Φ of the 2^d targets."""
-        tau, values = Fraction(2, steps), [Fraction(k, d) for k in range(d + 1)]
-        near = sum(c.bit_count() <= radius for c in range(1 << d))
-        rounded = len({P // tau for P in values}) <= 1 / tau + 2 and all(P % tau < tau for P in values)
-        return rounded and near == sum(comb(d, i) for i in range(radius + 1))
 
-    return AllOf(
-        Exhaustive(lambda d: [{"d": d}], many, sizes=range(1, 17), scope="Hadamard rows on up to {n} points"),
-        Exhaustive(
-            lambda d: ({"d": d, "radius": r, "steps": s} for r in range(d // 2 + 1) for s in range(3, 12)),
-            few_outcomes,
-            sizes=range(1, 11),
-            scope="the counts of answers, and of targets near a hypothesis, on up to {n} points",
+def vc_bound(share: str = "1/2") -> Check:
+    return Using(
+        ["the product rule", "the sum rule", "counting subsets"],
+        "On 2^⌊lg d⌋ equally likely shattered points, the class holds all rows of the Hadamard matrix. On "
+        "all d, an oracle that rounds down to multiples of τ leaves at most (1/τ+2)^q possible outputs, "
+        "and each of them is within ε of only Φ of the 2^d targets.",
+        AllOf(
+            Bound(f"{share}*d < 2^floor(log2(d)) <= d", assume=["d >= 1"], integers="d"),
+            basis(),
+            Bound("0 <= P - tau*floor(P/tau) < tau", assume=["tau > 0"]),
+            Bound("1 <= floor(P/tau) + 1 <= 1/tau + 2", assume=["tau > 0", "0 <= P <= 1"]),
         ),
     )
 
@@ -258,24 +257,25 @@ def parity_tree(variables: list[int], odd: bool = False) -> Tree:
     return Split(variables[0], parity_tree(variables[1:], odd), parity_tree(variables[1:], not odd))
 
 
-def leaves(tree: Tree) -> int:
-    return leaves(tree.if_zero) + leaves(tree.if_one) if isinstance(tree, Split) else 1
-
-
-def small_parity_trees(extra: int = 0) -> Exhaustive:
-    def holds(n: int, k: int) -> bool:
-        trees = [parity_tree(list(ones(z))) for z in range(1 << n) if z.bit_count() == k]
-        pairs = combinations([truth_table(tree, n) for tree in trees], 2)
-        small = len(trees) == comb(n, k) and all(leaves(tree) <= n for tree in trees)
-        return small and all(2 * (a ^ b).bit_count() == 1 << n for a, b in pairs)
-
-    return Exhaustive(
-        lambda n: [{"n": n, "k": n.bit_length() - 1 + extra}],
-        holds,
-        sizes=range(1, 9),
-        deep=(9, 10),
-        scope="the trees of all parities of ⌊lg n⌋ variables, for n ≤ {n}",
+def hard_trees(size: str = "floor") -> Check:
+    return Using(
+        ["counting subsets", "the product rule"],
+        "The complete tree on k variables has 2^k leaves. For every c, there are n^c orthogonal trees once n "
+        "is large, so no polynomial bounds both the number of queries and 1/τ.",
+        AllOf(
+            Bound(f"2^{size}(log2(n)) <= n", assume=["n >= 1"], integers="n"),
+            Bound("binomial(n, k) >= (n/k)^k", assume=["1 <= k <= n"], integers="n,k"),
+            Bound("k^2 <= n", assume=["k >= 4", "2^k <= n"]),
+            Bound("(n/k)^k >= n^c", assume=["k >= 1", "k^2 <= n", "k >= 2*c"]),
+            basis(),
+            dimension_bound(),
+        ),
     )
+
+
+def trees_are_orthogonal(n: int) -> bool:
+    trees = [parity_tree(list(ones(z))) for z in range(1 << n) if z.bit_count() == n.bit_length() - 1]
+    return all(shape(tree)[0] <= n for tree in trees) and orthogonal([truth_table(t, n) for t in trees], n)
 
 
 def fitness(query: Callable[[bool, bool], bool] = lambda g, label: g == label) -> Valid:
@@ -335,11 +335,11 @@ CLAIMS = [
         "sq.simulation.as-printed",
         r"About $\log(1/\tau)$ examples answer a statistical query of tolerance $\tau$.",
         Instance(
-            {"tau": Fraction(1, 16), "m": 4},
+            {"tau": Fraction(1, 1024), "m": 1000},
             lambda tau, m, success: success >= Fraction(2, 3),
             measure=best_test,
-            scope="no answer is legal for both P = 1/2 ± τ, and no test tells them apart with probability "
-            "2/3",
+            scope="with 100·lg(1/τ) examples: no answer is legal for both P = 1/2 ± τ, and no test tells "
+            "them apart with probability 2/3",
         ),
         source="CS228 Prop 14.5, proof",
         expected="false",
@@ -448,29 +448,46 @@ CLAIMS = [
         "sq.parity",
         "Distinct parities agree on exactly half of the cube, so their SQ dimension is $2^n$: they are PAC "
         "learnable, but not SQ learnable.",
-        orthogonal(parity_tables, "all pairs of parities of up to {n} variables"),
+        AllOf(
+            all_orthogonal(Parity),
+            basis(),
+            dimension_bound(),
+            Bound(
+                "2^n*(1 - eps)^m <= delta",
+                assume=["0 < eps < 1", "delta > 0", "m >= (n*ln(2) + ln(1/delta))/eps", "m >= 0"],
+            ),
+        ),
         source="CS228 §15.1",
         expected="checked",
-        near_miss=orthogonal(lambda n: [truth_table(Term(z), n) for z in range(1 << n)], "conjunctions"),
+        near_miss=all_orthogonal(Term),
     ),
     Claim(
         "sq.vc-bound",
         "Under the worst distribution, VC dimension $d$ gives SQ dimension above $d/2$. On $d$ equally "
         "likely shattered points, a deterministic learner needs "
         r"$(1/\tau+2)^q \Phi_{\lfloor\epsilon d\rfloor}(d) \ge 2^d$.",
-        hadamard_rows(),
+        vc_bound(),
         source="Kearns",
-        expected="checked",
-        near_miss=hadamard_rows(Fraction(3, 5)),
+        expected="proved",
+        near_miss=vc_bound(share="3/5"),
     ),
     Claim(
         "sq.decision-trees",
         r"The $\binom{n}{k}$ parities of $k = \lfloor \log_2 n \rfloor$ variables are orthogonal trees with "
         "at most $n$ leaves, so small trees are not SQ learnable under the uniform distribution.",
-        small_parity_trees(),
+        Corroborated(
+            hard_trees(),
+            Exhaustive(
+                lambda n: [{"n": n}],
+                trees_are_orthogonal,
+                sizes=range(1, 9),
+                deep=(9, 10),
+                scope="those trees for n ≤ {n}",
+            ),
+        ),
         source="Kearns",
-        expected="checked",
-        near_miss=small_parity_trees(extra=1),
+        expected="proved",
+        near_miss=hard_trees(size="ceil"),
     ),
     Claim(
         "sq.evolution",

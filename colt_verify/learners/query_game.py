@@ -4,7 +4,7 @@ The learner is a black box, so the game tree is walked by running it again from 
 the same answers share one run.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
@@ -111,6 +111,7 @@ class _Adversary(Teacher[Any]):
         return self.path[-1][-1][1] if self.path else self.everything
 
     def member(self, x: Any) -> bool:
+        _require_point(x)
         label = self.answer("membership", x, lambda: [(False, ~self.accepting(x)), (True, self.accepting(x))])
         self.membership_queries += 1
         return bool(label)
@@ -155,6 +156,11 @@ class _Adversary(Teacher[Any]):
         return bool(self.path)
 
 
+def _require_point(x: object) -> None:
+    if x is None or not isinstance(x, Hashable):
+        raise InputError(f"{x!r} cannot be a point of the game: use numbers, strings or tuples")
+
+
 def query_runs(
     learner: QueryLearner,
     targets: Iterable[Concept],
@@ -168,8 +174,8 @@ def query_runs(
     concepts, points = list(targets), list(domain)
     if not concepts or not points or limit < 0:
         raise InputError("give at least one target, at least one point, and a limit of 0 or more queries")
-    if any(x is None for x in points):
-        raise InputError("the domain holds None, which stands for the answer yes: use another point")
+    for x in points:
+        _require_point(x)
     adversary = _Adversary(concepts, points, limit, deadline)
     while True:
         h = adversary.play(learner)

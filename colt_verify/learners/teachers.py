@@ -35,13 +35,19 @@ class Teacher(Generic[X]):
         """The equivalence query. Test the answer with `is None`: 0 and the empty word are points."""
         self.equivalence_queries += 1
         x = self.search(h)
-        if x is not None and label_of(h(x)) == label_of(self.target(x)):
+        if x is not None and not differs(h, self.target, x):
             raise InputError(f"{x!r} is no counterexample: the hypothesis agrees with the target there")
         return x
 
 
+def differs(h: Callable[[X], Any], target: Callable[[X], Any], x: X) -> bool:
+    if isinstance(h, DFA) and not (isinstance(x, Iterable) and all(a in h.column for a in x)):
+        raise InputError(f"{x!r} is no word over the learner's alphabet {h.alphabet}: use those symbols")
+    return label_of(h(x)) != label_of(target(x))
+
+
 def first_difference(h: Callable[[X], Any], target: Callable[[X], Any], points: Iterable[X]) -> X | None:
-    return next((x for x in points if label_of(h(x)) != label_of(target(x))), None)
+    return next((x for x in points if differs(h, target, x)), None)
 
 
 def finite_teacher(target: Callable[[X], Any], domain: Iterable[X]) -> Teacher[X]:

@@ -33,6 +33,13 @@ class Majority:
         X = features(rows, self.width)
         return 2 * sum(predictions(h, X) for h in self.voters) > len(self.voters)
 
+    @property
+    def size(self) -> int:
+        return sum(h.size if isinstance(h, Majority) else 1 for h in self.voters)
+
+    def __str__(self) -> str:
+        return f"nested majorities of {self.size} hypotheses"
+
 
 def three_way_vote(
     X: Any, y: Any, depth: int, *, weak: WeakLearner | None = None, weights: Any = None, exact: bool = False

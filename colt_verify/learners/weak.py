@@ -34,7 +34,7 @@ def weighted_sample(rows: Any, targets: Any, weights: Any, exact: bool) -> tuple
     w = np.ones(len(X), dtype=int) if weights is None else matrix([weights], "the weights")[0]
     if len(w) != len(X) or (w < 0).any() or not (w > 0).any():
         raise InputError(f"give {len(X)} weights, one for each example, none negative and not all 0")
-    w = np.array([Fraction(value) for value in w.tolist()]) if exact else (w / w.max()).astype(float)
+    w = np.array([Fraction(str(value + 0)) for value in w.tolist()]) if exact else (w / w.max()).astype(float)
     return X, y, w / w.sum()
 
 

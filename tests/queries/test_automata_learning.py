@@ -1,3 +1,4 @@
+from collections import defaultdict
 from itertools import count
 from random import Random
 
@@ -81,11 +82,13 @@ def test_agrees_with_aalpy(learn, n):
 def test_a_bad_teacher_gets_an_error_and_no_endless_loop(learn):
     with pytest.raises(InputError, match="no counterexample"):
         learn(Teacher(THIRDS, lambda h: ()), "a")
-    calls = count()
+    calls = defaultdict(count)
     with pytest.raises(InputError, match="two labels"):
-        learn(Teacher(lambda word: next(calls) > 1, lambda h: ()), "a")
+        learn(Teacher(lambda word: next(calls[word]) > 0, lambda h: ()), "a")
     with pytest.raises(InputError, match="alphabet"):
         learn(dfa_teacher(THIRDS), "aa")
+    with pytest.raises(InputError, match="no word over"):
+        learn(sampling_teacher(bool, lambda: (0, 1), 0.1, 0.1), "01")
 
 
 @LEARNERS

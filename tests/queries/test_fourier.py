@@ -24,6 +24,10 @@ def test_small_integer_types_do_not_wrap():
     assert walsh_hadamard(np.full(512, 200, dtype=np.uint8))[0] == 102_400
 
 
+def test_integers_just_past_64_bits_stay_exact():
+    assert walsh_hadamard([2**63 + 1, -1]).tolist() == [2**63, 2**63 + 2]
+
+
 def test_spectrum_of_majority():
     half = Fraction(1, 2)
     assert spectrum(lambda x: x.bit_count() > 1, 3) == [0, -half, -half, 0, -half, 0, 0, half]

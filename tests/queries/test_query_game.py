@@ -90,6 +90,12 @@ def test_a_learner_with_memory_is_refused():
         worst_case_queries(lambda t: concept(3 * t.member(next(turn))), [concept(0), concept(3)], range(2))
 
 
+@pytest.mark.parametrize("x", [None, [0, 1]])
+def test_points_must_be_hashable_and_not_none(x):
+    with pytest.raises(InputError, match="tuples"):
+        worst_case_queries(lambda teacher: bool, [bool], [x])
+
+
 def test_minus_one_is_a_negative_label():
     h = learn_monotone_dnf(finite_teacher(lambda x: 1 if x == 3 else -1, range(4)))
     assert h.show("ab") == "(a and b)"
