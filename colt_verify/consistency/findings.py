@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from colt_verify.checker.certificate import envelope, require
@@ -62,15 +62,15 @@ def answer(problem: Problem, search: Search, question: Question) -> Solution[Any
     lower, h = (clash, None) if clash else search(question)
     upper = None if h is None else problem.cost(h, sample)
     require(upper is None or lower.bound <= upper, "the bounds cross")
-    evidence = None
+    evidence, trusts = None, lower.trusts
     try:
-        if question.certify or not lower.trusts:
-            evidence = lower.evidence()
+        if (question.certify or not trusts) and (evidence := lower.evidence()) is not None:
             shown = problem.lower_bound(sample, evidence, question.replay_deadline)
             require(shown == lower.bound, f"the evidence shows {shown}, not {lower.bound}")
-            lower = replace(lower, trusts=())
+            trusts = ()
     except OutOfTime:
-        lower = replace(lower, trusts=lower.trusts or (SEARCH,))
+        trusts = trusts or (SEARCH,)
+    unproved = question.certify and evidence is None and trusts
     certificate = None
     if question.certify and (h is not None or evidence is not None):
         certificate = envelope(
@@ -91,8 +91,9 @@ def answer(problem: Problem, search: Search, question: Question) -> Solution[Any
         None if h is None else h.show(sample.names),
         question.size,
         lower.reason,
-        lower.trusts,
-        certificate=certificate,
+        trusts,
+        ("the proof of the lower bound is too long for a certificate",) if unproved else (),
+        certificate,
     )
 
 

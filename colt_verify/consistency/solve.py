@@ -80,7 +80,7 @@ def solve(
         search if depth is None else partial(search, depth),
         Question(reading.sample, size, deadline, certify, reading.lines),
     )
-    return replace(solution, notes=reading.notes)
+    return replace(solution, notes=reading.notes + solution.notes)
 
 
 def _count(value: object, option: str) -> int | None:

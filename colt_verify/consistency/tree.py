@@ -108,10 +108,14 @@ class Search:
     def greedy(self, rows: Array, d: int) -> tuple[Tree, int]:
         """A good tree, and its errors."""
         errors = min(self.table.counts(rows))
-        if not errors or not d or self.deadline.passed or not (order := self.promising(rows)):
+        if not errors or not d:
             return self.leaf(rows), errors
-        (zero, e0), (one, e1) = (self.greedy(part, d - 1) for part in self.table.sides(rows, order[0]))
-        return _split(order[0], zero, one), e0 + e1
+        if self.deadline.passed:  # any split will do
+            j = int((self.table.x[rows[0]] != self.table.x[rows[1]]).argmax())
+        else:
+            j = self.promising(rows)[0]
+        (zero, e0), (one, e1) = (self.greedy(part, d - 1) for part in self.table.sides(rows, j))
+        return _split(j, zero, one), e0 + e1
 
     def promising(self, rows: Array) -> list[int]:
         """The variables that split the rows, by Gini impurity."""

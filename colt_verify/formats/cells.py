@@ -4,8 +4,9 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 
 from colt_verify.errors import InputError
 
@@ -53,7 +54,7 @@ def split_table(text: str, source: object) -> Cells:
     for number, row in numbered:
         if len(row) < width or "".join(row[width:]).strip():
             raise InputError(
-                f"{source}, line {number}: this row has {len(row)} values, but most rows have {width}"
+                f"{source}, line {number}: most rows have {width} values, but this one has {len(row)}"
             )
     rows = [row if len(row) == width else row[:width] for _, row in numbered]
     filled = [j for j in range(width) if any(row[j].strip() for row in rows)]
@@ -72,12 +73,19 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, Row]]:
             yield number, line[::2]
         elif not _is_comment(line, separator):
             if '"' in line:  # a quoted cell may go on in the next lines
-                rest = (text + "\n" for text in chain([line], (text for _, text in numbered)))
+                rest = _continued(line, number, numbered)
                 row = next(csv.reader(rest, delimiter=separator, skipinitialspace=True))
             else:
                 row = line.split(None if separator == " " else separator)
             if any(map(str.strip, row)):
                 yield number, row
+
+
+def _continued(line: str, number: int, later: Iterator[tuple[int, str]]) -> Iterator[str]:
+    yield line + "\n"
+    for _, text in later:
+        yield text + "\n"
+    raise csv.Error(f"the quotation that opens on line {number} never closes")
 
 
 def _is_comment(line: str, separator: str) -> bool:
@@ -87,10 +95,10 @@ def _is_comment(line: str, separator: str) -> bool:
 def _separator(lines: list[str]) -> str:
     def agreeing(separator: str) -> int:
         """How many rows have the commonest width, if the separator splits at least half of them."""
-        try:
-            widths = [len(row) for _, row in islice(_rows(lines, separator), PROBED_ROWS)]
-        except csv.Error:
-            return 0
+        widths = []
+        with suppress(csv.Error):  # reported when the table is read
+            for _, row in islice(_rows(lines, separator), PROBED_ROWS):
+                widths.append(len(row))
         split = [width for width in widths if width > 1]
         return max(Counter(split).values()) if split and 2 * len(split) >= len(widths) else 0
 
@@ -105,4 +113,5 @@ def _is_title(row: Row, width: int, separator: str) -> bool:
         return False
     if separator == " ":
         return len(row) != width
-    return bool(row[0].strip()) and width > 1 and len(filled) <= max(1, min(2, width - 2))
+    most = 2 if len(row) < width or width > 3 else 1
+    return bool(row[0].strip()) and width > 1 and len(filled) <= most

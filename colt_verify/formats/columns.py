@@ -1,10 +1,12 @@
 """What the values of a table's column mean: truth values, or categories to be encoded one-hot."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from functools import cached_property
+from itertools import islice
 
 from colt_verify.errors import InputError
 from colt_verify.formats.cells import NUMBER
@@ -31,7 +33,7 @@ def plain(cell: str) -> str:
     >>> [plain(cell) for cell in (" Red ", "+1", "1,0", "−1.50")]
     ['Red', '1', '1', '-1.5']
     """
-    cell = cell.strip()
+    cell = unicodedata.normalize("NFKC", cell).strip()
     if len(cell) > 20 or not NUMBER.fullmatch(cell) or re.fullmatch(r".*[1-9],\d{3}(?<!000)", cell):
         return cell
     try:
@@ -41,8 +43,13 @@ def plain(cell: str) -> str:
     return f"{number.normalize() + 0:f}" if abs(number.adjusted()) < 20 else cell
 
 
+def printable(text: str) -> str:
+    """On one line, and without control characters."""
+    return "".join(c if c.isprintable() else "?" for c in " ".join(text.split()))
+
+
 def listed(items: Collection[str], most: int = 6) -> str:
-    shown = [item[:40] for item, _ in zip(items, range(most), strict=False)]
+    shown = [printable(item[:40]) for item in islice(items, most)]
     return ", ".join(shown) + (f", ... ({len(items)} in all)" if len(items) > most else "")
 
 
@@ -66,8 +73,9 @@ class Column:
         """A digit for each row: does it hold one of these values?"""
         wanted = set(values)
         digit = {cell: "01"[value in wanted] for cell, value in self.meaning.items()}
-        if isinstance(self.cells, str):
-            return self.cells.translate(str.maketrans(digit))
+        if all(len(cell) == 1 for cell in digit):
+            text = self.cells if isinstance(self.cells, str) else "".join(self.cells)
+            return text.translate(str.maketrans(digit))
         return "".join(map(digit.__getitem__, self.cells))
 
     def place(self, value: str) -> str:
@@ -112,18 +120,27 @@ class Column:
             )
         if not keep and (doubt := self._doubt()):
             raise InputError(
-                f"{self.source}: column {self.name} {doubt}; pass --ignore {self.name} to leave it out, "
+                f"{doubt}; pass --ignore {self.name} to leave it out, "
                 f"or --keep {self.name} to make each value a variable"
             )
-        return {f"{self.name}={' '.join(value.split())}": self.where([value]) for value in values}
+        return {f"{self.name}={printable(value)}": self.where([value]) for value in values}
 
     def _doubt(self) -> str | None:
-        if len(self.values) == len(self.cells) > 2:
-            return "has a different value in every row, like an identifier, so it alone would fit any labels"
+        values, rows, column = self.values, len(self.cells), f"column {self.name}"
+        if all(re.fullmatch("[01]{3,}", cell.strip()) for cell in self.meaning):
+            return f"{self.source}: {column} holds strings of bits, which need commas or spaces between them"
+        if len(values) == rows > 2 or len(values) > max(20, 0.9 * rows):
+            return (
+                f"{self.source}: {column} has {len(values)} different values in {rows} rows, like an "
+                "identifier, which would fit any labels"
+            )
+        words = [value for value in values if not NUMBER.fullmatch(value)]
+        if words and set(values) - set(words) == {"0", "1"}:
+            return f"{self.place(words[0])}: {column} holds {listed(words[:1])} among 0s and 1s"
         spelling: dict[str, str] = {}
-        for value in self.values:
-            if spelling.setdefault(value.lower(), value) != value:
-                return f"holds both {spelling[value.lower()]} and {value}, which may be one value"
+        for value in values:
+            if (other := spelling.setdefault(value.lower(), value)) != value:
+                return f"{self.place(other)}: {column} holds {listed([other, value])}, which may be one value"
             if NUMBER.fullmatch(value) and "." in value:
-                return f"holds measurements such as {value}, not categories"
+                return f"{self.place(value)}: {column} holds a measurement, {value}, and not a category"
         return None

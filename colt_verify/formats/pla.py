@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from colt_verify.concepts.samples import Sample, digits, from_digits, variable_names
 from colt_verify.errors import InputError
-from colt_verify.formats.columns import listed
+from colt_verify.formats.columns import listed, printable
 from colt_verify.formats.tables import Reading
 
 MOST_POINTS = 2**20
@@ -27,7 +27,7 @@ def parse_pla(text: str, source: object, *, label: str | None = None) -> Reading
     """
     keys, cubes = _lines(text, source)
     n, outputs = _count(keys, ".i", source), _count(keys, ".o", source)
-    names = tuple(keys.get(".ilb", ())) or variable_names(n)
+    names = tuple(map(printable, keys.get(".ilb", ()))) or variable_names(n)
     if len(set(names)) != n or len(names) != n:
         raise InputError(f"{source}: .ilb must give {n} different names, as .i says")
     kind = " ".join(keys.get(".type", ["fd"])).lower()

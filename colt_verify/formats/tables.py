@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from colt_verify.concepts.samples import Sample, digits, from_digits
 from colt_verify.errors import InputError
 from colt_verify.formats.cells import NUMBER, Row, split_table
-from colt_verify.formats.columns import MISSING, MOST_ENTRIES, TRUTH_VALUES, Column, listed, plain
+from colt_verify.formats.columns import MISSING, MOST_ENTRIES, TRUTH_VALUES, Column, listed, plain, printable
 from colt_verify.formats.files import FilePath, read_text
 
 LABEL_NAME = re.compile(r"labels?|class.*|target|y", re.IGNORECASE)
@@ -110,7 +110,7 @@ def _columns(rows: Sequence[Row]) -> Iterator[Sequence[str]]:
 
 
 def _name(cell: str, j: int) -> str:
-    name = " ".join(cell.split()) or f"column{j + 1}"
+    name = printable(cell) or f"column{j + 1}"
     return name[1:] if name[0] == "'" and FORMULA_START.match(name) else name
 
 

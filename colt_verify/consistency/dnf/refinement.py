@@ -11,6 +11,7 @@ from colt_verify.consistency.dnf.conflicts import Conflicts
 from colt_verify.consistency.findings import Question
 from colt_verify.solvers import sat
 
+MOST_LEMMAS = 2_000_000  # replaying more would take over 4 GB
 INTRUDERS = 3  # negatives that are added for each box that holds some
 
 
@@ -25,7 +26,7 @@ class Subsample:
 @dataclass(frozen=True)
 class Refutation:
     told: Subsample
-    proof: str  # empty unless a certificate is wanted
+    proof: str | None  # if a certificate is wanted, and it is not too long
 
 
 def decide(
@@ -49,7 +50,8 @@ def decide(
             if not status and question.certify and once and grown:  # the proof may have gaps
                 return (yield from decide(graph, k, clique, formula.told, question, once=False))
             if not status:
-                return Refutation(formula.told, "\n".join(solver.proof()) if question.certify else "")
+                keep = question.certify and solver.conflicts <= MOST_LEMMAS
+                return Refutation(formula.told, "\n".join(solver.proof()) if keep else None)
             before = graph.negatives.work
             boxes = [graph.positives.box(group) for group in formula.groups(solver.model())]
             intruders = {e for box in boxes for e in islice(ones(graph.negatives.accepted(box)), INTRUDERS)}

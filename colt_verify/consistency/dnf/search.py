@@ -147,7 +147,9 @@ class Search:
     def sat_bound(self, k: int, refutation: Refutation) -> Lower:
         told, proof = refutation.told, refutation.proof
 
-        def evidence() -> dict[str, Any]:
+        def evidence() -> dict[str, Any] | None:
+            if proof is None:
+                return None
             negatives = [self.row[self.graph.negatives.points[e]] for e in told.negatives]
             conflicts = self.conflicts_json(told.positives)
             return {"method": "drat", "terms": k, **conflicts, "negatives": negatives, "proof": proof}
