@@ -35,14 +35,19 @@ class _Tree:
         )
 
     def show(self: Any, names: Sequence[str]) -> str:
-        def leaf(leaf: Literal) -> tuple[str, str]:
-            name = names[leaf.variable]
-            return ("false", name, f"not {name}", "true")[2 * leaf.values[0] + leaf.values[1]], ""
-
-        def gate(op: str, *sides: tuple[str, str]) -> tuple[str, str]:
-            return f" {op} ".join(text if top in ("", op) else f"({text})" for text, top in sides), op
-
-        return fold(self, leaf, gate)[0]
+        parts, rest = [], [self]
+        while rest:
+            match node := rest.pop():
+                case Literal(variable, (zero, one)):
+                    parts.append(("false", names[variable], f"not {names[variable]}", "true")[2 * zero + one])
+                case Gate(op, left, right):
+                    a, b = (
+                        [")", f, "("] if isinstance(f, Gate) and f.op != op else [f] for f in (left, right)
+                    )
+                    rest += [*b, f" {op} ", *a]
+                case _:
+                    parts.append(node)
+        return "".join(parts)
 
     def __repr__(self: Any) -> str:
         if self.leaves > 100:

@@ -21,6 +21,7 @@ from .keys import Key, expansion
 
 MAX_LEAVES = 1_000_000  # of a formula that is written out, and so also the most repetitions
 MAX_SYMBOLS = 50_000_000  # of a sample of words
+MAX_UNFOLDED = 10**10  # gates times depth: each gate counts its leaves, in up to `depth` bits
 SECONDS_TO_COMPARE = 60
 
 AIGER = {".aig": partial(aiger_bytes, binary=True), ".aag": partial(aiger_bytes, binary=False)}
@@ -178,6 +179,8 @@ def _one_output(source: Any, bit: int | None) -> Circuit:
 
 def circuit_to_formula(source: Any, *, bit: int | None = None) -> Reduced:
     circuit = _one_output(source, bit)
+    if circuit.size * circuit.depth > MAX_UNFOLDED:
+        raise InputError(f"{circuit} is too large to unfold: keep gates times depth below {MAX_UNFOLDED:,}")
 
     def text(formula: Formula) -> str:
         if formula.leaves > MAX_LEAVES:
