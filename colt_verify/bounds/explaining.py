@@ -1,28 +1,26 @@
 """A certificate as numbered steps that a person can follow."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
 
 from flint import arb, fmpq
 from flint import ctx as arb_context
 
 from colt_verify.bounds.readable import comparison, formula
 from colt_verify.checker.bound import goals_of, vanishes
-from colt_verify.checker.bound.polynomial import query
-from colt_verify.checker.certificate import Certificate
-from colt_verify.deadline import NEVER
 from colt_verify.checker.bound.intervals import PRECISION
 from colt_verify.checker.bound.lemmas import LEMMAS, statement_of
+from colt_verify.checker.bound.polynomial import query
 from colt_verify.checker.bound.ranges import range_of, solve
 from colt_verify.checker.bound.rules import Step, infer
 from colt_verify.checker.bound.sequents import FALSE, Sequent
+from colt_verify.checker.certificate import Certificate
+from colt_verify.deadline import NEVER
 from colt_verify.formulas.evaluate import Undecided, Undefined, truth, value
 from colt_verify.formulas.latex import latex
 from colt_verify.formulas.parser import parse_term
 from colt_verify.formulas.printer import show
 from colt_verify.formulas.statement import Statement
-from colt_verify.formulas.syntax import RELATIONS, Apply, Node, Variable, apply, conjuncts
+from colt_verify.formulas.syntax import RELATIONS, Apply, Node, Variable, apply
 
 Writer = Callable[[Node], str]
 WRITERS: dict[str, Writer] = {"text": show, "latex": lambda node: f"${latex(node)}$"}

@@ -29,18 +29,22 @@ def about(rule: str, fact: Fact, **arguments: Any) -> Step:
 
 @dataclass(frozen=True)
 class Move:
-    """Steps, each applied to the last premise of the one before, and the premises that they leave."""
+    """A step, and for each of its premises either a further move or the open sequent."""
 
-    steps: tuple[tuple[Step, int], ...]  # each with the number of premises that it leaves open
-    premises: tuple[Sequent, ...]
+    step: Step
+    parts: tuple["Move | Sequent", ...]
 
-    def proof(self, proofs: Sequence[Step]) -> Step:
-        """The whole proof, given one for each premise."""
-        rest, inner = list(proofs), list[Step]()
-        for one, count in reversed(self.steps):
-            rest, own = rest[: len(rest) - count], rest[len(rest) - count :]
-            inner = [{**one, "then": own + inner} if own + inner else one]
-        return inner[0]
+    @cached_property
+    def premises(self) -> tuple[Sequent, ...]:
+        return tuple(s for part in self.parts for s in (part.premises if isinstance(part, Move) else [part]))
+
+    def proof(self, proofs: Iterator[Step]) -> Step:
+        """The whole proof, given one for each open premise."""
+        then = [part.proof(proofs) if isinstance(part, Move) else next(proofs) for part in self.parts]
+        return {**self.step, "then": then} if then else self.step
+
+
+Tactic = Callable[["Goal"], Iterator[Move]]
 
 
 class Goal:
@@ -75,29 +79,30 @@ class Goal:
         return self.ctx.fresh(self.f, prefer=prefer)
 
     def attempt(self, *steps: Step, seconds: float = 5) -> Iterator[Move]:
-        """The move, unless a rule refuses it or a premise fails at a sample point."""
+        """The steps, each applied to the last premise of the one before, unless a rule refuses or a premise
+        fails at a sample point.
+        """
         self.deadline.check()
         move = None
         with suppress(Invalid, Unsupported, InputError, OutOfTime):
-            taken, premises = list[tuple[Step, int]](), [self.s]
-            for one in steps:
-                found, _ = infer(premises.pop(), one, self.deadline.within(seconds))
-                taken.append((one, len(found) - bool(found and one is not steps[-1])))
-                premises += found
-                if not found:
-                    break
-            if not any(point.violates(s.goal) for s in premises for point in guide(s)):
-                move = Move(tuple(taken), tuple(premises))
+            taken = _taken(self.s, steps, self.deadline.within(seconds))
+            if not any(point.violates(s.goal) for s in taken.premises[::-1] for point in guide(s)):
+                move = taken
         if move:
             yield move
 
-    def given(self, fact: Fact, tactic: Callable[["Goal"], Iterator[Move]]) -> Iterator[Move]:
+    def followed(self, move: Move, tactic: Tactic, part: int = -1) -> Iterator[Move]:
+        """The move, continued on one open premise by each move of the tactic."""
+        parts = list(move.parts)
+        if parts and not isinstance(premise := parts[part], Move):
+            for parts[part] in tactic(Goal(premise, self.deadline)):
+                yield Move(move.step, tuple(parts))
+
+    def given(self, fact: Fact, tactic: Tactic) -> Iterator[Move]:
         """Set the cases in which the fact fails apart, and use the tactic on the rest."""
         for split in self.attempt(about("split", fact.negation)):
-            if split.premises and self.s not in split.premises:
-                *apart, main = split.premises
-                for move in tactic(Goal(main, self.deadline)):
-                    yield Move(((split.steps[0][0], len(apart)), *move.steps), (*apart, *move.premises))
+            if self.s not in split.premises:
+                yield from self.followed(split, tactic)
 
     def first(self, *plans: Sequence[Step]) -> Iterator[Move]:
         """The first of these plans that gives a move."""
@@ -105,3 +110,10 @@ class Goal:
             for move in self.attempt(*plan):
                 yield move
                 return
+
+
+def _taken(s: Sequent, steps: Sequence[Step], deadline: Deadline) -> Move:
+    premises, _ = infer(s, steps[0], deadline)
+    if premises and steps[1:]:
+        return Move(steps[0], (*premises[:-1], _taken(premises[-1], steps[1:], deadline)))
+    return Move(steps[0], tuple(premises))

@@ -102,7 +102,7 @@ class Prover:
         for option in node.options:
             proofs = [child.entry.proof for child in option.children if child.entry.proof]
             if node.entry.proof is None and len(proofs) == len(option.children):
-                node.entry.proof = option.move.proof(proofs)
+                node.entry.proof = option.move.proof(iter(proofs))
         costs = [self._draw_cost(node), *(option.cost for option in node.options)]
         node.cost = 0 if node.entry.proof else math.inf if node.entry.hopeless else min(costs)
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, islice, product
 from random import Random
@@ -15,12 +15,12 @@ from colt_verify.bounds.readable import formula
 from colt_verify.bounds.sampling import Gene, Sampler, random_gene, sampler
 from colt_verify.checker.bound import polynomial
 from colt_verify.checker.bound.calculus import derivative
-from colt_verify.checker.bound.factoring import factor
-from colt_verify.checker.bound.ranges import range_of, solve
 from colt_verify.checker.bound.context import Fact
 from colt_verify.checker.bound.expressions import Expr, Unsupported, variable
+from colt_verify.checker.bound.factoring import factor
 from colt_verify.checker.bound.intervals import NONZERO, NULL, POSITIVE
 from colt_verify.checker.bound.normal import ln
+from colt_verify.checker.bound.ranges import range_of, solve
 from colt_verify.checker.bound.sequents import FALSE, Sequent, sequent
 from colt_verify.deadline import Deadline
 from colt_verify.formulas.evaluate import Undecided, to_fraction
@@ -33,7 +33,29 @@ SPREAD = 32  # decimal orders of magnitude on each side of 1
 LARGEST = 1500  # digits in a value
 _INTEGERS = [1, 2, 0, 3, 4, 5, 10, -1, 6, 7, 8, 9, 16, 20, -2, 100]
 _REALS = [
-    Fraction(x) for x in "1 1/2 0 2 1/4 1/10 -1 3 3/4 10 1/3 9/10 4 3/2 5 1/100 -2 -1/2 100 -10".split()
+    Fraction(x)
+    for x in [
+        "1",
+        "1/2",
+        "0",
+        "2",
+        "1/4",
+        "1/10",
+        "-1",
+        "3",
+        "3/4",
+        "10",
+        "1/3",
+        "9/10",
+        "4",
+        "3/2",
+        "5",
+        "1/100",
+        "-2",
+        "-1/2",
+        "100",
+        "-10",
+    ]
 ]
 
 

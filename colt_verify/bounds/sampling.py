@@ -15,7 +15,7 @@ from flint import arb
 
 from colt_verify.bounds.numeric import Ball, Point
 from colt_verify.checker.bound.context import Context
-from colt_verify.checker.bound.expressions import Expr, all_atoms
+from colt_verify.checker.bound.expressions import all_atoms
 from colt_verify.checker.bound.intervals import NULL
 from colt_verify.checker.bound.ranges import Range, Solved, range_of
 from colt_verify.checker.bound.sequents import Sequent, tidied

@@ -8,7 +8,7 @@ from colt_verify.bounds.moves import algebra, calculus, cases, estimates, leaves
 from colt_verify.checker.bound.expressions import Unsupported
 from colt_verify.checker.bound.intervals import NONZERO, NULL
 
-Tactic = Callable[[Goal], Iterator[Move | None]]
+Tactic = Callable[[Goal], Iterator[Move | None]]  # None stands for effort spent without a move
 
 # These lose nothing, so a goal that admits one needs no other move.
 _FORCED: list[Tactic] = [algebra.eliminate, sums.align, cases.signs_of_arguments]

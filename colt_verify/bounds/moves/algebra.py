@@ -13,15 +13,13 @@ from colt_verify.checker.bound.expressions import (
     Rational,
     all_atoms,
     collect,
-    monomial,
-    product,
     raised,
     single,
     total,
     variable,
 )
 from colt_verify.checker.bound.factoring import cancelled, factor, primitive, unfactored
-from colt_verify.checker.bound.intervals import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
+from colt_verify.checker.bound.intervals import NONNEGATIVE, NONZERO, NULL, POSITIVE
 from colt_verify.checker.bound.normal import power, substitute
 from colt_verify.checker.bound.ranges import range_of, solve
 from colt_verify.checker.bound.sequents import FALSE
@@ -62,9 +60,15 @@ def drop_factors(goal: Goal) -> Iterator[Move]:
     def without(dropped: list[tuple[Expr, Rational]]) -> Expr:
         return unfactored(c, tuple(pair for pair in factors if pair not in dropped))
 
-    plain = [pair for pair in factors if is_plain(*pair)]
-    if len(plain) + 1 < len(factors) and not plain:
-        plain = [(p, e) for p, e in factors if e > 0 and goal.sign(raised(p, e))][:1]
+    def is_spread(p: Expr, e: Rational) -> bool:  # taking it out would leave it in other terms
+        a = p.atom
+        return (
+            a is not None and a.op in ("exp", "factorial") and any((a, e) not in m for m, _ in goal.f.terms)
+        )
+
+    plain = [pair for pair in factors if is_plain(*pair) and not is_spread(*pair)]
+    if sum(not is_plain(*pair) for pair in factors) > 1 and not plain:
+        plain = [(p, e) for p, e in factors if e > 0 and not is_plain(p, e) and goal.sign(raised(p, e))][:1]
     choices = [plain]
     if any(a.op in ("ln", "exp") and a.free for a in goal.atoms):  # a common denominator may tangle the terms
         choices = [[], plain, [(p, e) for p, e in plain if e > 0]]
@@ -220,6 +224,7 @@ def round_up(goal: Goal) -> Iterator[Move]:
     """An integer above -1 is nonnegative."""
     if (
         goal.signs == NONNEGATIVE
+        and all(a.op == "variable" for a in goal.atoms)
         and goal.ctx.is_integer(goal.f)
         and any(not goal.ctx.is_integer(fact.term) for fact in goal.ctx.facts)
     ):

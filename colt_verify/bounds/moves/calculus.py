@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -24,7 +24,6 @@ from colt_verify.checker.bound.expressions import (
 )
 from colt_verify.checker.bound.factoring import factor, primitive, shortened
 from colt_verify.checker.bound.intervals import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, REALS
-from colt_verify.checker.bound.normal import substitute
 from colt_verify.checker.bound.ranges import Solved, range_of, solve
 from colt_verify.checker.bound.rules import Step
 from colt_verify.formulas.evaluate import to_fraction
@@ -87,9 +86,9 @@ def _ends(goal: Goal, x: str, side: str) -> tuple[list[int], list[int]]:
     return always, sorted(sometimes, key=lambda i: -len(bounds[i].value.text))
 
 
-def monotone(goal: Goal) -> Iterator[Move]:
-    done = set()
-    for before, _, x, slope in views(goal):
+def monotone(goal: Goal, only: View | None = None) -> Iterator[Move]:
+    done: set[object] = set()
+    for before, _, x, slope in [only] if only else views(goal):
         seen = goal.seen(slope) & NONZERO
         for side in [
             side for side, against in (("lower", NEGATIVE), ("upper", POSITIVE)) if not seen & against
@@ -139,17 +138,20 @@ def concave(goal: Goal) -> Iterator[Move]:
 
 def turning_points(goal: Goal) -> Iterator[Move]:
     """Split where a derivative vanishes: first at a minimum, then where the goal is an equality."""
-    found: dict[Expr, tuple[int, int, Expr]] = {}
-    for _, g, x, slope in views(goal):
+    found: dict[tuple[str, Expr], tuple[int, Expr, View]] = {}
+    for view in views(goal):
+        _, g, x, slope = view
         for t in [] if goal.sign(slope) else _special_values(goal, x, slope):
             gap = variable(x) - t
             if goal.seen(gap) & NONZERO == NONZERO and _vanishes_at(goal, slope, x, t):
                 rank = 0 if goal.sign(gap * slope) > 0 else 1 if _vanishes_at(goal, g, x, t) else 2
-                entry = rank + (len(t.text) > 120), len(t.text), gap
-                key = primitive(gap)[1]
-                found[key] = min(found.get(key, entry), entry, key=lambda row: row[:2])
-    for *_, gap in sorted(found.values(), key=lambda row: row[:2])[:3]:
-        yield from goal.attempt(about("split", Fact(gap, NONNEGATIVE)))
+                key, entry = (x, primitive(gap)[1]), (rank + (len(t.text) > 120), gap, view)
+                found[key] = min(found.get(key, entry), entry, key=lambda row: row[0])
+    for _, gap, view in sorted(found.values(), key=lambda row: (row[0], len(row[1].text)))[:3]:
+        for move in goal.attempt(about("split", Fact(gap, NONNEGATIVE))):
+            for side in range(len(move.parts)):
+                move = next(goal.followed(move, partial(monotone, only=view), side), move)
+            yield move
 
 
 def _vanishes_at(goal: Goal, u: Expr, x: str, t: Expr) -> bool:

@@ -7,11 +7,8 @@ from colt_verify.checker.bound.context import Fact
 from colt_verify.checker.bound.expressions import Atom, Expr, all_atoms, variable
 from colt_verify.checker.bound.factoring import factor
 from colt_verify.checker.bound.intervals import (
-    NEGATIVE,
     NONNEGATIVE,
     NONPOSITIVE,
-    NONZERO,
-    NULL,
     POSITIVE,
     REALS,
     Interval,

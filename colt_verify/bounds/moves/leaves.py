@@ -24,9 +24,8 @@ def _arithmetic(goal: Goal, tangents: bool, seconds: float) -> Iterator[Move]:
 
 
 def algebraic(goal: Goal) -> Iterator[Move]:
-    if (
-        is_algebraic(goal)
-        or all(a.op not in ("exp", "ln") for a in goal.atoms if a.free)
+    if is_algebraic(goal) or (
+        all(a.op not in ("exp", "ln") for a in goal.atoms if a.free)
         and any(a.op == "abs" for a in goal.atoms)
     ):
         yield from _arithmetic(goal, False, 0.25)

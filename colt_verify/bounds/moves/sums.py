@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 from functools import lru_cache
 from itertools import permutations
 
 from colt_verify.bounds.goal import Goal, Move, about, step
-from colt_verify.bounds.moves.algebra import quotient
-from colt_verify.checker.bound.factoring import cancelled
+from colt_verify.bounds.moves.algebra import quotient, use_hypothesis
 from colt_verify.bounds.moves.cases import settle
 from colt_verify.bounds.moves.estimates import use_lemma
 from colt_verify.bounds.numeric import Ball, Point
 from colt_verify.bounds.proposals import antiderivative, antidifference
-from colt_verify.checker.bound.rules import QUADRATURES, Step
 from colt_verify.checker.bound.context import Context, Fact
 from colt_verify.checker.bound.expressions import (
     ONE,
@@ -27,9 +24,11 @@ from colt_verify.checker.bound.expressions import (
     total,
     variable,
 )
+from colt_verify.checker.bound.factoring import cancelled
 from colt_verify.checker.bound.intervals import NONNEGATIVE, NULL, POSITIVE
 from colt_verify.checker.bound.normal import domain, exp, fold, power, substitute, summand
 from colt_verify.checker.bound.ranges import range_of
+from colt_verify.checker.bound.rules import QUADRATURES, Step
 
 _STEPWISE = ("sum", "prod", "factorial", "binomial", "pow")
 
@@ -289,16 +288,29 @@ def _looks_right(goal: Goal, a: Atom, c: Expr, i: str, guess: Expr, sign: int, s
 
 
 def induction(goal: Goal) -> Iterator[Move]:
-    stepwise = [a for a in goal.atoms if a.op in _STEPWISE] or [
-        a for a in goal.atoms if a.op == "exp" and goal.signs == NULL
-    ]
+    """First those whose step can use the hypothesis at once."""
+    stepwise = [a for a in goal.atoms if a.op in _STEPWISE]
+    stepwise = stepwise or [a for a in goal.atoms if a.op == "exp" and goal.signs == NULL]
     limits = frozenset().union(*(u.free for a in stepwise for u in (a.args[2:] or a.args)))
-    assumed = frozenset().union(
-        *(a.free for fact in goal.ctx.facts for a in all_atoms(fact.term) if a.op in _STEPWISE)
-    )
-    in_terms = frozenset().union(*(a.args[1].free for a in stepwise if a.args[2:]))
-    for n in sorted((limits & goal.ctx.integers) - assumed - in_terms):
+    assumed = (a.free for fact in goal.ctx.facts for a in all_atoms(fact.term) if a.op in _STEPWISE)
+    in_terms = (a.args[1].free for a in stepwise if a.args[2:])
+    doubtful = []
+    for n in sorted((limits & goal.ctx.integers).difference(*assumed, *in_terms)):
         span = range_of(goal.ctx, n)
         for side, bounds in (("lower", span.lower), ("upper", span.upper)):
-            starts = sorted(range(len(bounds)), key=lambda i: -len(bounds[i].value.text))  # noqa: B023
-            yield from goal.first(*([step("induction", variable=n, side=side, **{side: i})] for i in starts))
+            starts = sorted(enumerate(bounds), key=lambda pair: -len(pair[1].value.text))
+            for move in goal.first(
+                *([step("induction", variable=n, side=side, **{side: i})] for i, _ in starts)
+            ):
+                if further := next(goal.followed(move, _induction_step), None if move.parts else move):
+                    yield further
+                else:
+                    doubtful.append(move)
+    yield from doubtful[:1]
+
+
+def _induction_step(goal: Goal) -> Iterator[Move]:
+    for move in align(goal):
+        yield from goal.followed(move, _induction_step) if move.parts else [move]
+        return
+    yield from use_hypothesis(goal)

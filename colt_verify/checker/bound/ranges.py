@@ -1,5 +1,6 @@
 """Solving facts for one variable: its lower and upper bounds in terms of the others."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -24,41 +25,39 @@ class Solved(NamedTuple):
 
 def solve(ctx: Context, fact: Fact, x: str, depth: int = 6) -> Solved | None:
     """A bound on x, defined and true at each point of the context where the fact is."""
-    f, signs = fact
-    groups = collect(f, lambda a: x in a.free)
+    if depth and x in fact.term.free:
+        for other in _consequences(ctx, fact, x):
+            if x not in (value := variable(x) - other.term).free:
+                return Solved(value, other.signs)
+            if solved := solve(ctx, other, x, depth - 1):
+                return solved
+    return None
+
+
+def _consequences(ctx: Context, fact: Fact, x: str) -> Iterator[Fact]:
+    """Forms of the fact in which x is less wrapped up."""
+    groups = collect(fact.term, lambda a: x in a.free)
     rest = groups.pop((), ZERO)
-    if not depth or not groups:
-        return None
-    slope = ctx.signs(next(iter(groups.values())))
-    if (
-        len(groups) == 2
-        and slope in (POSITIVE, NEGATIVE)
-        and all(len(m) == 1 and m[0][0].op == "ln" for m in groups)
-    ):
-        a, b = groups.values()
-        if a == -b:  # the logarithm of a ratio
-            logs = total(Expr([(m, sign)]) for m, sign in zip(groups, (1, -1), strict=True))
-            ratio = exp(ctx, logs) - exp(ctx, -rest * power(ctx, a, -1))
-            return solve(ctx, Fact(ratio, product_signs(signs, slope)), x, depth - 1)
-    if len(groups) > 1 or slope not in (POSITIVE, NEGATIVE):
-        simpler = _without_signed_factors(ctx, fact, x)
-        return simpler and solve(ctx, simpler, x, depth - 1)
-    ((m, a),) = groups.items()
-    left, right = Expr([(m, 1)]), -rest * power(ctx, a, -1)
-    signs = product_signs(signs, slope)  # of left - right
-    (atom, q), *more = m
-    if left == variable(x):
-        return Solved(right, signs)
-    if not more and atom.op == "ln" and q == 1:
-        equivalent = atom.args[0] - exp(ctx, right)
-    elif not more and q > 0 and q != 1 and _both(ctx, monomial([(atom, 1)]), right, signs, NONNEGATIVE):
-        equivalent = monomial([(atom, 1)]) - power(ctx, right, 1 / Fraction(q))
-    elif _both(ctx, left, right, signs, POSITIVE):
-        equivalent = ln(ctx, left) - ln(ctx, right)
-    else:
-        simpler = _without_signed_factors(ctx, fact, x)
-        return simpler and solve(ctx, simpler, x, depth - 1)
-    return solve(ctx, Fact(equivalent, signs), x, depth - 1)
+    (m, a), *others = groups.items()
+    if (slope := ctx.signs(a)) in (POSITIVE, NEGATIVE):
+        left, right = Expr([(m, 1)]), -rest * power(ctx, a, -1)
+        signs = product_signs(fact.signs, slope)  # of left - right, if there are no others
+        (atom, q), *more = m
+        if all(
+            len(k) == 1 and k[0][0].op == "ln" and k[0][1] == 1 and c in (a, -a) for k, c in groups.items()
+        ):
+            logs = total(Expr([(k, 1 if c == a else -1)]) for k, c in groups.items())
+            yield Fact(exp(ctx, logs) - exp(ctx, right), signs)
+        elif others:
+            pass
+        elif left == variable(x):
+            yield Fact(left - right, signs)
+        elif not more and q > 0 and q != 1 and _both(ctx, monomial([(atom, 1)]), right, signs, NONNEGATIVE):
+            yield Fact(monomial([(atom, 1)]) - power(ctx, right, 1 / Fraction(q)), signs)
+        elif (not more or any(b.op == "exp" for b, _ in m)) and _both(ctx, left, right, signs, POSITIVE):
+            yield Fact(ln(ctx, left) - ln(ctx, right), signs)
+    if simpler := _without_signed_factors(ctx, fact, x):
+        yield simpler
 
 
 def _both(ctx: Context, left: Expr, right: Expr, signs: int, wanted: int) -> bool:

@@ -13,7 +13,7 @@ from typing import Any
 from colt_verify.checker.bound import polynomial
 from colt_verify.checker.bound.bisection import covered
 from colt_verify.checker.bound.calculus import derivative, limit
-from colt_verify.checker.bound.context import RELATIONS, Context, Fact, mirror
+from colt_verify.checker.bound.context import RELATIONS, Context, Fact
 from colt_verify.checker.bound.expressions import (
     ONE,
     Atom,
@@ -26,7 +26,7 @@ from colt_verify.checker.bound.expressions import (
     variable,
 )
 from colt_verify.checker.bound.factoring import is_zero
-from colt_verify.checker.bound.intervals import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE
+from colt_verify.checker.bound.intervals import NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE
 from colt_verify.checker.bound.lemmas import LEMMAS, statement_of
 from colt_verify.checker.bound.normal import (
     Values,
