@@ -26,7 +26,7 @@ COMMANDS = [
     ["generate", "dnf", "--size", "10", "--answer", "yes", "--seed", "1", "-o", "planted.csv"],
     ["solve", "dnf", "xor.csv"],
     ["verify", "one.toml"],
-    ["explain", "pac.k-term-by-cnf"],
+    ["explain", "boosting.rounds"],
     ["list"],
 ]
 

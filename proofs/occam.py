@@ -69,7 +69,7 @@ def finite_class(examples: str) -> Check:
     small = {"H": [16], "eps": ["1/5", "1/2"], "delta": ["1/100", "1/2"]}
     return Corroborated(
         AllOf(enough(examples, "H", "H >= 1", integers="H"), in_bits),
-        FailureBound(memorize, lambda: all_positive(2), examples, depends_on="set", values=small),
+        FailureBound(memorize, all_positive(2), examples, depends_on="set", values=small),
     )
 
 
@@ -371,7 +371,7 @@ CLAIMS = [
         r"$\delta$ up to 1.",
         FailureBound(
             memorize,
-            lambda: all_positive(3),
+            all_positive(3),
             "(a/eps)*log2(1/delta)",
             depends_on="set",
             values={"a": [8], "eps": ["1/4"], "delta": ["9/10"]},

@@ -346,7 +346,7 @@ def longest_survivor(examples: str) -> Check:
         ),
         EstimatedFailure(
             lambda sample: rule(iter(sample).__next__, 3, eps, delta),
-            lambda: Task(Disjunction((0,)), uniform(cube(3))),
+            Task(Disjunction((0,)), uniform(cube(3))),
             "M + ((M+1)/eps)*ln((M+1)/delta)",
             trials=60,
             values={"M": rule.M, "eps": eps, "delta": delta},

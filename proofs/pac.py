@@ -87,7 +87,7 @@ def interval(examples: str) -> Check:
         ),
     )
     six_points = Task(Interval(0, 5), uniform(range(6)))
-    test = FailureBound(tightest_interval, lambda: six_points, examples, depends_on="set", values=SMALL)
+    test = FailureBound(tightest_interval, six_points, examples, depends_on="set", values=SMALL)
     return Corroborated(AllOf(upper, lower), test)
 
 

@@ -140,24 +140,24 @@ CLAIMS = [
     ),
     _recoding(
         "recoding-k-cnf",
-        "With one variable for each clause of a stock, such as all clauses of at most $k$ literals, a CNF over "
-        "that stock is a monotone conjunction. So a learner of conjunctions learns $k$-CNF.",
+        "With one variable for each clause of a stock, such as all clauses of at most $k$ literals, a CNF "
+        "over that stock is a monotone conjunction. So a learner of conjunctions learns $k$-CNF.",
         "CS228 §4.2",
         STOCK_TO_CONJUNCTION,
         example_map=lambda p, x: where(p[1], lambda clause: term_accepts(clause, x)),
     ),
     _recoding(
         "recoding-dual",
-        "With every bit and every label flipped, a $k$-DNF is its dual $k$-CNF. So a learner of $k$-CNF learns "
-        "$k$-DNF, with the same error.",
+        "With every bit and every label flipped, a $k$-DNF is its dual $k$-CNF. So a learner of $k$-CNF "
+        "learns $k$-DNF, with the same error.",
         "CS228 §4.2",
         DUALITY,
         example_map=lambda p, x: x,
     ),
     _recoding(
         "recoding-monotone",
-        "With a new variable for each negated one, a DNF is a monotone DNF with as many terms. So a learner of "
-        "monotone DNF learns DNF.",
+        "With a new variable for each negated one, a DNF is a monotone DNF with as many terms. So a "
+        "learner of monotone DNF learns DNF.",
         "Kearns, Li, Pitt and Valiant",
         DNF_TO_MONOTONE,
         example_map=lambda p, x: x | shifted(x, p[0]),

@@ -4,7 +4,7 @@ All input is consumed. Notation with two readings in print, such as 1/2m or \\ln
 pointer to its place.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -212,9 +212,10 @@ class _Parser(Cursor):
         if self.peek() not in (")", "]"):
             self.fail(self.position, "expected ')' or ']'")
         below = "<" if self.take() == ")" else "<="
-        links = [(above, low, x) for x in members], [(below, x, high) for x in members]
-        ends = (link for pair in zip(*links, strict=True) for link in pair)
-        return _conjunction([apply(op, a, b) for op, a, b in ends if a and b])
+        ranges = ([(above, low, x), (below, x, high)] for x in members)
+        return _conjunction(
+            [_conjunction([apply(op, a, b) for op, a, b in ends if a and b]) for ends in ranges]
+        )
 
     # Products and powers
 
@@ -492,5 +493,5 @@ class _Parser(Cursor):
         return Fold(op, body, index, low, high)
 
 
-def _conjunction(links: list[Apply]) -> Node:
+def _conjunction(links: Sequence[Node]) -> Node:
     return links[0] if len(links) == 1 else apply("and" if links else "true", *links)

@@ -69,12 +69,16 @@ class Attack:
 
     mistakes: int
     target: Concept
+    target_name: str
     sequence: tuple[Example, ...]
     loop: range | None = None  # the positions of examples that can be repeated for ever more mistakes
 
     @property
     def shown(self) -> str:
-        return ", ".join(f"{_show(x)} → {label:d}" for x, label in self.sequence)
+        points = [x.tolist() if isinstance(x, np.ndarray) else x for x, _ in self.sequence]
+        if all(isinstance(x, tuple | list) and all(t in (0, 1) for t in x) for x in points):
+            points = ["".join(str(int(t)) for t in x) for x in points]
+        return ", ".join(f"{x} → {label:d}" for x, (_, label) in zip(points, self.sequence, strict=True))
 
 
 @dataclass(frozen=True)
@@ -100,7 +104,7 @@ class WorstCase:
         count = f"{self.lower} mistakes" if self else f"at least {self.lower} mistakes (search unfinished)"
         if loop := self.attack.loop:
             count = f"no mistake bound (repeat examples {loop.start + 1} to {loop.stop})"
-        return f"{count}, with target {self.attack.target}: {self.attack.shown}"
+        return f"{count}, with target {self.attack.target_name}: {self.attack.shown}"
 
 
 def worst_case(game: Game, timeout: float | None = 60) -> WorstCase:
@@ -132,7 +136,7 @@ def attacks(game: Game, deadline: Deadline = NEVER) -> Iterator[Attack]:
     root = _Node(machine.number(deepcopy(game.learner.start())), 0, (1 << len(targets)) - 1)
     reached = {root.state: [root.targets]}  # by state and count: the targets that got there with no fewer
     queue, record = deque([root]), 0
-    yield Attack(0, targets[0], ())
+    yield Attack(0, *_named(targets, 0), ())
     while queue:
         deadline.check()
         node = queue.popleft()
@@ -149,11 +153,13 @@ def attacks(game: Game, deadline: Deadline = NEVER) -> Iterator[Attack]:
                     queue.append(child := _Node(state, count, alive, node, (j, label)))
                     if count > record:
                         record = count
-                        yield _attack(child, game.learner, targets[next(ones(alive))], points)
+                        yield _attack(child, game.learner, _named(targets, next(ones(alive))), points)
     machine.confirm()
 
 
-def _attack(last: _Node, learner: OnlineLearner, target: Concept, points: Sequence[Any]) -> Attack:
+def _attack(
+    last: _Node, learner: OnlineLearner, target: tuple[Concept, str], points: Sequence[Any]
+) -> Attack:
     """The sequence that leads to a node, confirmed by running it from the start."""
     path = [last]
     while path[-1].parent:
@@ -169,8 +175,8 @@ def _attack(last: _Node, learner: OnlineLearner, target: Concept, points: Sequen
     first: dict[int, int] = {}
     for t, node in enumerate(path):
         if path[first.setdefault(node.state, t)].mistakes < node.mistakes:
-            return Attack(mistakes, target, sequence, range(first[node.state], t))
-    return Attack(mistakes, target, sequence)
+            return Attack(mistakes, *target, sequence, range(first[node.state], t))
+    return Attack(mistakes, *target, sequence)
 
 
 class _Machine:
@@ -248,8 +254,6 @@ def _key(state: State) -> Any:
         ) from None
 
 
-def _show(x: Any) -> str:
-    if isinstance(x, tuple | list | np.ndarray):
-        bits = all(t in (0, 1) for t in x)
-        return "".join(str(int(t)) for t in x) if bits else f"({', '.join(map(str, x))})"
-    return str(x)
+def _named(targets: Sequence[Concept], j: int) -> tuple[Concept, str]:
+    """A target, with its text or, if that is only an address, its place in the list."""
+    return targets[j], f"number {j + 1}" if " at 0x" in (text := str(targets[j])) else text

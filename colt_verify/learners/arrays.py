@@ -49,10 +49,10 @@ def bit_matrix(rows: Any, name: str = "the data") -> Array:
 def labels(values: Any, count: int) -> Array:
     """`count` labels, as Booleans."""
     column = np.asarray(values)
-    if column.shape != (count,):
+    if column.shape not in ((count,), (count, 1)):
         raise InputError(f"the labels have shape {column.shape}: give one for each of the {count} examples")
-    require_two_classes(set(column.tolist()))
-    return column == 1
+    require_two_classes(set(column.ravel().tolist()))
+    return column.ravel() == 1
 
 
 def summable(table: Array, terms: int) -> Array:

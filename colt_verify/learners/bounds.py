@@ -20,11 +20,17 @@ class NoValue(InputError):
 
 def rounded(direction: Literal["floor", "ceil"], bound: str, parameters: Mapping[str, Any]) -> int:
     """The floor or the ceiling of the bound, exactly."""
-    return int(_value(apply(direction, parse_term(str(bound))), bound, parameters))
+    return int(_value(apply(direction, _parsed(bound)), bound, parameters))
 
 
 def approximately(bound: str, parameters: Mapping[str, Any]) -> float:
-    return float(_value(parse_term(str(bound)), bound, parameters))
+    return float(_value(_parsed(bound), bound, parameters))
+
+
+def _parsed(bound: str) -> Node:
+    if callable(bound):
+        raise InputError('a bound is a formula, so that it is compared exactly: give text, such as "2*n + 1"')
+    return parse_term(str(bound))
 
 
 def _value(term: Node, bound: str, parameters: Mapping[str, Any]) -> Fraction:

@@ -9,7 +9,7 @@ from colt_verify.errors import InputError
 Example = tuple[Any, bool]
 Data = Any  # (X, y), pairs (x, label), or a `Sample`
 Concept = Callable[[Any], bool]
-BatchLearner = Callable[[Any], Concept]  # from examples, as pairs (x, label), to a hypothesis
+BatchLearner = Callable[[Any], Concept | None]  # from examples to a hypothesis, if it finds one
 
 _LABELS = {1: True, 0: False, -1: False}
 

@@ -26,8 +26,8 @@ class Weighted:
 
     def __post_init__(self) -> None:
         require_length(self.n)
-        if isinstance(self.beta, Real) and not 0 < float(self.beta) < 1:
-            raise InputError(f"beta is {self.beta}: give a number strictly between 0 and 1")
+        if isinstance(self.beta, str) or (isinstance(self.beta, Real) and not 0 < float(self.beta) < 1):
+            raise InputError(f"beta is {self.beta!r}: give a number strictly between 0 and 1")
 
     def start(self) -> State:
         return full(self.n, 0)

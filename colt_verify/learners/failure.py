@@ -14,10 +14,12 @@ from colt_verify.deadline import NEVER, Deadline
 from colt_verify.errors import InputError
 from colt_verify.learners.binomial import Number, clopper_pearson, probability
 from colt_verify.learners.examples import BatchLearner, Concept, label_of
+from colt_verify.learners.parameters import whole
 
 Dependence = Literal["sequence", "multiset", "set"]  # what the learner's output depends on
 
 MOST_SAMPLES = 10**7
+MOST_EXAMPLES = 10**6
 
 
 def uniform(points: Iterable[Any]) -> dict[Any, Fraction]:
@@ -37,6 +39,8 @@ class Task:
     n: int | None = None
 
     def __post_init__(self) -> None:
+        if not isinstance(self.distribution, Mapping):
+            raise InputError("a distribution maps each point to its probability, as uniform(points) does")
         masses = {x: probability(p, f"the probability of {x}") for x, p in self.distribution.items()}
         if (total := sum(masses.values())) != 1:
             raise InputError(f"the probabilities add up to {total}, not 1: use fractions, or uniform(points)")
@@ -69,6 +73,17 @@ class SampledTask:
         return [self.example(rng) for _ in range(m)]
 
 
+def _error(task: Task | SampledTask, h: Concept | None) -> Fraction:
+    """A learner that gives no hypothesis has error 1."""
+    return Fraction(1) if h is None else probability(task.error(h), "an error")
+
+
+def _sample_size(m: int) -> int:
+    if whole(m, "m", 0) > MOST_EXAMPLES:
+        raise InputError(f"m is {m:,}: the limit is {MOST_EXAMPLES:,} examples")
+    return int(m)
+
+
 def error_distribution(
     learner: BatchLearner, task: Task, m: int, depends_on: Dependence = "sequence", deadline: Deadline = NEVER
 ) -> dict[Fraction, Fraction]:
@@ -76,7 +91,7 @@ def error_distribution(
 
     Far fewer samples are run if its output depends only on the "multiset" or the "set" of the examples.
     """
-    points = list(task.distribution)
+    points, m = list(task.distribution), _sample_size(m)
     masses = [Fraction(p) for p in task.distribution.values()]
     scale = lcm(*(p.denominator for p in masses))
     ways: dict[Fraction, int] = defaultdict(int)
@@ -84,7 +99,7 @@ def error_distribution(
 
     def error_after(drawn: Iterable[int]) -> Fraction:
         deadline.check()
-        return task.error(learner(task.sample(points[j] for j in drawn)))
+        return _error(task, learner(task.sample(points[j] for j in drawn)))
 
     for count, (drawn, weight) in enumerate(_samples([int(p * scale) for p in masses], m, depends_on)):
         ways[error := error_after(drawn)] += weight
@@ -112,8 +127,6 @@ def failure_probability(
 
 def _samples(weights: Sequence[int], m: int, depends_on: Dependence) -> Iterator[tuple[Sequence[int], int]]:
     """One sample of each kind that the learner can tell apart, and the total weight of that kind."""
-    if m < 0:
-        raise InputError(f"m is {m}: give a number of examples, 0 or more")
     points = range(size := len(weights))
     kinds: dict[str, Callable[[], int]] = {
         "sequence": lambda: size ** min(m, 64),
@@ -183,12 +196,10 @@ def sampled_errors(
     seed: int,
     deadline: Deadline = NEVER,
 ) -> Iterator[Fraction]:
-    if m < 0 or trials < 1:
-        raise InputError(f"m is {m} and trials is {trials}: give m ≥ 0 examples and 1 or more trials")
-    rng = Random(seed)
-    for _ in range(trials):
+    m, rng = _sample_size(m), Random(seed)
+    for _ in range(whole(trials, "trials")):
         deadline.check()
-        yield probability(task.error(learner(task.draw(m, rng))), "an error")
+        yield _error(task, learner(task.draw(m, rng)))
 
 
 def estimate_failure(

@@ -53,7 +53,7 @@ def trimmed_interval(examples: Data, k: int) -> Interval:
     """
     if k < 0:
         raise InputError(f"k is {k}: give the number of points to drop at each end, 0 or more")
-    points = positives(examples)
+    points = [x.item() if getattr(x, "size", 0) == 1 else x for x in positives(examples)]
     for x in points:
         if not isinstance(x, Real) or x != x:
             raise InputError(f"an example is {x!r}: intervals take one number for each")

@@ -50,6 +50,10 @@ class MistakeDriven(ABC):
         """The first state for a pass over the user's data, and those data, checked."""
         return self.start(), rows
 
+    def finish(self, state: State) -> State:
+        """The last state of that pass, fit for any further example."""
+        return state
+
 
 def on_tables(predict: Method) -> Method:
     """Marks a `predict` that also takes a table of examples, which lets `run` skip to the next mistake."""
@@ -86,6 +90,9 @@ class Conservative(MistakeDriven):
 
     def begin(self, rows: Any) -> tuple[State, Any]:
         return _begin(self.learner, rows)
+
+    def finish(self, state: State) -> State:
+        return _finish(self.learner, state)
 
 
 @dataclass(frozen=True)
@@ -169,12 +176,16 @@ def run(learner: OnlineLearner, X: Any, y: Any) -> Run:
                 state = successor(learner, state, x, label)
             elif wrong:
                 state = driven.correct(state, x, label)
-    return Run(Frozen(learner, state), len(rows), tuple(mistakes))
+    return Run(Frozen(learner, _finish(learner, state)), len(rows), tuple(mistakes))
 
 
 def _begin(learner: OnlineLearner, rows: Any) -> tuple[State, Any]:
     state, rows = learner.begin(rows) if isinstance(learner, MistakeDriven) else (learner.start(), rows)
     return deepcopy(state), rows
+
+
+def _finish(learner: OnlineLearner, state: State) -> State:
+    return learner.finish(state) if isinstance(learner, MistakeDriven) else state
 
 
 def _from_mistake_to_mistake(

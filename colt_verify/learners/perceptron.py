@@ -41,6 +41,9 @@ class Perceptron(MistakeDriven):
             raise InputError("the data are too large to multiply in floats: scale them down")
         return self.start().astype(table.dtype), table
 
+    def finish(self, w: State) -> State:
+        return w if w.dtype == float else w.astype(object)
+
 
 @dataclass(frozen=True)
 class KernelPerceptron(MistakeDriven):

@@ -65,8 +65,8 @@ class Winnow2(OnBits):
     def __post_init__(self) -> None:
         super().__post_init__()
         for name, value, floor in ("alpha", self.alpha, 1), ("theta", self.theta, 0):
-            if isinstance(value, Real) and not float(value) > floor:
-                raise InputError(f"{name} is {value}: give a number above {floor}")
+            if isinstance(value, str) or (isinstance(value, Real) and not float(value) > floor):
+                raise InputError(f"{name} is {value!r}: give a number above {floor}")
 
     def start(self) -> State:
         return full(self.n, 0)

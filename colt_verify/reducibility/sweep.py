@@ -140,7 +140,7 @@ def _conclusion(
         raise InputError(f"{place} holds no graph: give graph6, one graph on each line, as from `geng 7`")
     asked = "" if size is None else f", with k = {size}"
     scope = (
-        f"all {done.graphs:,} graphs of {place}{asked} ({done.yes:,} yes-instances, {done.no:,} no-instances); "
+        f"all {done.graphs:,} graphs of {place}{asked} ({done.yes:,} yes, {done.no:,} no); "
         "the witness maps on the solvers' witnesses"
     )
     return Result(Verdict.CHECKED, scope, (ENUMERATION,))

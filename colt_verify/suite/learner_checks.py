@@ -15,6 +15,7 @@ from colt_verify.deadline import OutOfTime
 from colt_verify.errors import InputError
 from colt_verify.formulas.printer import show
 from colt_verify.learners.adversary import Game, attacks, worst_case
+from colt_verify.learners.binomial import probability
 from colt_verify.learners.bounds import NoValue, approximately, rounded
 from colt_verify.learners.examples import BatchLearner
 from colt_verify.learners.failure import Dependence, SampledTask, Task, estimate_failure, failure_probability
@@ -80,7 +81,7 @@ class MistakeBound(_OverValues):
     sequence for the first values that fail.
     """
 
-    game: Callable[..., Game]
+    game: Game | Callable[..., Game]
     bound: str
 
     def outcomes(self, case: Case, effort: Effort) -> Iterator[Result | str]:
@@ -92,7 +93,7 @@ class MistakeBound(_OverValues):
                 scope = f"repeating examples {attack.loop.start + 1} to {attack.loop.stop} exceeds any bound"
             else:
                 continue
-            found = {"target": attack.target, "sequence": attack.shown, "mistakes": attack.mistakes}
+            found = {"target": attack.target_name, "sequence": attack.shown, "mistakes": attack.mistakes}
             example = shown({**case, **found, "allowed": allowed})
             yield Result(Verdict.REFUTED, scope + _at(case), counterexample=example)
         yield f"The worst case{_at(case)} is {attack.mistakes}, and the bound allows {allowed}."
@@ -118,15 +119,20 @@ class MistakeBound(_OverValues):
 @dataclass(frozen=True)
 class _SampleSize(_OverValues):
     learner: BatchLearner
-    tasks: Callable[..., Any]  # gives one task, or several
+    tasks: Any  # one task, several, or a function that gives them
     examples: str  # rounded up; it may use eps and delta, which `values` must list
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.tasks, Iterator):  # it is read once for each combination of values
+            object.__setattr__(self, "tasks", tuple(self.tasks))
 
     def instances(self, case: Case) -> Iterator[tuple[Any, int, Fraction, Fraction]]:
         if not {"eps", "delta"} <= set(case):
             raise InputError("values must list eps and delta, as in values={'eps': [0.1], 'delta': [0.05]}")
         m, tasks = max(0, rounded("ceil", self.examples, case)), _call(self.tasks, case)
         for task in [tasks] if isinstance(tasks, Task | SampledTask) else tasks:
-            yield task, m, Fraction(str(case["eps"])), Fraction(str(case["delta"]))
+            yield task, m, probability(case["eps"], "eps"), probability(case["delta"], "delta")
 
 
 @dataclass(frozen=True)
@@ -197,7 +203,9 @@ def _at(case: Case) -> str:
     return f" at {', '.join(f'{name} = {value}' for name, value in case.items())}" if case else ""
 
 
-def _call(build: Callable[..., Any], case: Case) -> Any:
+def _call(build: Any, case: Case) -> Any:
+    if not callable(build):
+        return build
     wanted = signature(build).parameters.values()
     if missing := [
         p.name for p in wanted if p.default is p.empty and p.name not in case and p.kind < p.VAR_KEYWORD

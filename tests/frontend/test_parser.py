@@ -70,7 +70,7 @@ $0<\epsilon<1$ ⟶ 0 < epsilon and epsilon < 1
 -x \leq 1. ⟶ -x <= 1
 \[ a \geqslant b, \] ⟶ a >= b
 \begin{align*} a &\le b \\ &= c \label{eq:1} \end{align*} ⟶ a <= b == c
-\epsilon, \delta \in (0, 1] ⟶ 0 < epsilon and epsilon <= 1 and 0 < delta and delta <= 1
+\epsilon, \delta \in (0, 1] ⟶ 0 < epsilon <= 1 and 0 < delta <= 1
 x in [1, inf) ⟶ 1 <= x
 x \ne 0 \land y > 0 \implies \neg x = y ⟶ (x != 0 and y > 0) implies (not x == y)
 x > 0 \text{ and } y ≥ 0 ⟶ x > 0 and y >= 0

@@ -249,8 +249,14 @@ def test_learning_curve(tmp_path):
     assert "<svg" in (tmp_path / "curve.svg").read_text()
 
 
+def test_no_hypothesis_is_a_failure():
+    assert error_distribution(lambda examples: None, Task(Interval(), uniform([0])), 1) == {1: 1}
+
+
 def test_limits_are_refused_at_once():
     with pytest.raises(InputError, match="estimate_failure"):
         error_distribution(tightest_interval, Task(Interval(), uniform(range(10))), 10**6)
+    with pytest.raises(InputError, match="the limit is"):
+        error_distribution(tightest_interval, Task(Interval(), uniform([0])), 10**9)
     with pytest.raises(InputError, match="add up to 9/10"):
         Task(Interval(), {0: 0.5, 1: 0.4})

@@ -85,6 +85,11 @@ def test_perceptrons_are_exact_at_any_scale(scale):
         assert run(learner, scaled, y).mistakes == run(learner, X, y).mistakes
 
 
+def test_the_hypothesis_does_not_overflow_on_larger_points():
+    for learner in Perceptron(1), Conservative(Perceptron(1)):
+        assert not run(learner, [[2**20]], [0]).hypothesis([2**50])
+
+
 def test_hedge_is_exact_and_floats_agree():
     losses = np.random.default_rng(0).integers(0, 2, (600, 3))
     w, paid = np.array([Fraction(1, 3)] * 3), 0

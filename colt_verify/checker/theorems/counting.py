@@ -22,4 +22,7 @@ THEOREMS = {
     "its residue mod ab, and all pairs of residues occur.",
     "fast binary arithmetic (Ofman, Wallace)": "Two n-bit numbers can be added, subtracted, compared and "
     "multiplied by circuits of fan-in 2 with O(n²) gates and depth O(log n).",
+    "iterated products (Beame–Cook–Hoover, Reif–Tate)": "The product of n numbers of n bits, and its "
+    "remainder by another, have circuits of polynomial size: over ∧, ∨, ¬ with fan-in 2 and depth O(log n), "
+    "and over threshold gates with constant depth.",
 }

@@ -38,6 +38,8 @@ def search(program: Program, deadline: Deadline, given: Sequence[Any] = ()) -> S
         return Encoder(program, [*map(values.literal, given, shapes), *unknowns]), unknowns
 
     def executed(model: Any, unknowns: list[Any]) -> tuple[Any, ...] | None:
+        if model is None:
+            return None
         found = tuple(values.read(model, *pair) for pair in zip(unknowns, free, strict=True))
         return found if program.run(*given, *found) else None
 
@@ -49,13 +51,11 @@ def search(program: Program, deadline: Deadline, given: Sequence[Any] = ()) -> S
         answer = (solving.solve_expanded if given else solving.solve_in_turns)(case, deadline)
         if answer.unsat:
             continue
+        small, few = encode(SMALL)  # a model may be huge, or may exploit how loosely sums are known
+        found = executed(solving.solve_expanded(small.query, deadline.within(2)).model, few)
         if answer.model is None:
-            return Search()
-        if found := executed(answer.model, unknowns):
             return Search(found=found)
-        small, unknowns = encode(SMALL)  # the model may be huge, or may exploit how loosely sums are known
-        model = solving.solve_expanded(small.query, deadline.within(2)).model
-        found = None if model is None else executed(model, unknowns)
+        found = found or executed(answer.model, unknowns)
         return Search(found=found, reason="Z3's countermodel does not stand when it is executed")
     return Search(impossible=True, trusts=(smt.TRUST, *sorted(encoded.theorems)))
 
