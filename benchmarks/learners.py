@@ -7,13 +7,13 @@ import numpy as np
 from sklearn.linear_model import Perceptron as PeerPerceptron
 from sklearn.svm import SVC
 
-from colt_verify.learners.adversary import Game, cube, monotone_disjunctions, worst_case
-from colt_verify.learners.elimination import eliminate
-from colt_verify.learners.experts import Hedge, WeightedMajority
-from colt_verify.learners.margin import maximum_margin
-from colt_verify.learners.online import run
-from colt_verify.learners.perceptron import Perceptron
-from colt_verify.learners.winnow import Elimination, Winnow1, Winnow2
+from colt_verify.learners.batch.elimination import eliminate
+from colt_verify.learners.batch.margin import maximum_margin
+from colt_verify.learners.online.adversary import Game, cube, monotone_disjunctions, worst_case
+from colt_verify.learners.online.experts import Hedge, WeightedMajority
+from colt_verify.learners.online.perceptron import Perceptron
+from colt_verify.learners.online.protocol import run
+from colt_verify.learners.online.winnow import Elimination, Winnow1, Winnow2
 
 from .measure import table
 

@@ -1,8 +1,8 @@
 """Check your own learners: `colt verify examples/my_learner.py`."""
 
-from colt_verify.learners.adversary import Game, cube, monotone_disjunctions
-from colt_verify.learners.curves import LearningCurve
-from colt_verify.learners.failure import Task, uniform
+from colt_verify.learners.batch.curves import LearningCurve
+from colt_verify.learners.batch.failure import Task, uniform
+from colt_verify.learners.online.adversary import Game, cube, monotone_disjunctions
 from colt_verify.suite.claim import Claim
 from colt_verify.suite.learner_checks import FailureBound, MistakeBound
 

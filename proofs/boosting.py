@@ -11,11 +11,11 @@ import numpy as np
 import z3
 
 from colt_verify.concepts.samples import bits
-from colt_verify.learners.adaboost import Boosted, Vote, adaboost, ballot, discount, reweigh
 from colt_verify.learners.arithmetic import total, where
-from colt_verify.learners.three_vote import amplified, three_way_vote
-from colt_verify.learners.top_down import top_down_tree
-from colt_verify.learners.weak import Classifier, balanced, stump_learner
+from colt_verify.learners.boosting.adaboost import Boosted, Vote, adaboost, ballot, discount, reweigh
+from colt_verify.learners.boosting.three_vote import amplified, three_way_vote
+from colt_verify.learners.boosting.top_down import top_down_tree
+from colt_verify.learners.boosting.weak import Classifier, balanced, stump_learner
 from colt_verify.solvers.smt import Expr, real
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Experiment, Instance, Using

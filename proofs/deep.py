@@ -10,9 +10,9 @@ import numpy as np
 import z3
 
 from colt_verify.learners.arithmetic import total, where
-from colt_verify.learners.fourier import walsh_hadamard
-from colt_verify.learners.neighbors import nearest_neighbor
-from colt_verify.learners.networks import Network, fit_random_features, random_network, train_network
+from colt_verify.learners.batch.neighbors import nearest_neighbor
+from colt_verify.learners.batch.networks import Network, fit_random_features, random_network, train_network
+from colt_verify.learners.queries.fourier import walsh_hadamard
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Experiment, Using

@@ -8,10 +8,10 @@ from itertools import product
 import z3
 from z3 import And, Implies, Not, Reals
 
-from colt_verify.learners.adversary import cube
 from colt_verify.learners.arithmetic import dot, least, powers, total, where
 from colt_verify.learners.bounds import rounded
-from colt_verify.learners.experts import Hedge, WeightedMajority, relative_weights
+from colt_verify.learners.online.adversary import cube
+from colt_verify.learners.online.experts import Hedge, WeightedMajority, relative_weights
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive

@@ -13,7 +13,7 @@ import z3
 from colt_verify.concepts.boolean import DNF, Leaf, Split, Term, Tree, terms
 from colt_verify.concepts.samples import truth_table
 from colt_verify.learners.arithmetic import total, where
-from colt_verify.learners.fourier import butterfly, character, prefix_search, spectrum, walsh_hadamard
+from colt_verify.learners.queries.fourier import butterfly, character, prefix_search, spectrum, walsh_hadamard
 from colt_verify.solvers.smt import Expr, real
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Instance, Using
 from colt_verify.suite.claim import Check, Claim, Erratum

@@ -11,12 +11,12 @@ import z3
 from flint import fmpz_mat
 from z3 import And, Implies, Reals
 
-from colt_verify.learners.adversary import Game
 from colt_verify.learners.arithmetic import dot, total, where
+from colt_verify.learners.batch.margin import maximum_margin
 from colt_verify.learners.bounds import rounded
-from colt_verify.learners.margin import maximum_margin
-from colt_verify.learners.online import State, run
-from colt_verify.learners.perceptron import Kernel, KernelPerceptron, Perceptron, polynomial
+from colt_verify.learners.online.adversary import Game
+from colt_verify.learners.online.perceptron import Kernel, KernelPerceptron, Perceptron, polynomial
+from colt_verify.learners.online.protocol import State, run
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Instance, Using

@@ -9,10 +9,10 @@ import z3
 
 from colt_verify.concepts.boolean import Parity
 from colt_verify.concepts.samples import Sample, errors
+from colt_verify.learners.batch.geometric import trimmed_interval
+from colt_verify.learners.batch.parity import solve_parity
 from colt_verify.learners.binomial import at_least, at_most
-from colt_verify.learners.geometric import trimmed_interval
-from colt_verify.learners.parity import solve_parity
-from colt_verify.learners.statistical import chance, with_noise
+from colt_verify.learners.queries.statistical import chance, with_noise
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Using
 from colt_verify.suite.claim import Check, Claim, Erratum

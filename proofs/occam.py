@@ -12,10 +12,10 @@ from z3 import And, Bools, Consts, Exists, ForAll, If, Implies, Not, Or
 from colt_verify.concepts.boolean import DNF, Term, terms
 from colt_verify.concepts.samples import Hypothesis, Sample, consistent, from_digits, truth_table
 from colt_verify.learners.arithmetic import total
+from colt_verify.learners.batch.elimination import eliminate, survives
+from colt_verify.learners.batch.failure import Task, failure_probability, uniform
+from colt_verify.learners.batch.greedy import cover_steps, greedy_cover, greedy_list, qualifies
 from colt_verify.learners.bounds import rounded
-from colt_verify.learners.elimination import eliminate, survives
-from colt_verify.learners.failure import Task, failure_probability, uniform
-from colt_verify.learners.greedy import cover_steps, greedy_cover, greedy_list, qualifies
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Instance, Using

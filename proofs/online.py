@@ -11,17 +11,17 @@ import z3
 from z3 import And, If, Implies, Not, Or, Reals
 
 from colt_verify.concepts.samples import ones
-from colt_verify.learners.adversary import Disjunction, Game, cube, monotone_disjunctions, worst_case
 from colt_verify.learners.arithmetic import where
+from colt_verify.learners.batch.failure import Task, uniform
+from colt_verify.learners.batch.geometric import Interval
 from colt_verify.learners.bounds import approximately, rounded
-from colt_verify.learners.conversions import FirstSurvivor, LongestSurvivor, survived
 from colt_verify.learners.examples import Concept
-from colt_verify.learners.failure import Task, uniform
-from colt_verify.learners.geometric import Interval
-from colt_verify.learners.online import Conservative, State
+from colt_verify.learners.online.adversary import Disjunction, Game, cube, monotone_disjunctions, worst_case
+from colt_verify.learners.online.conversions import FirstSurvivor, LongestSurvivor, survived
+from colt_verify.learners.online.protocol import Conservative, State
+from colt_verify.learners.online.version_space import Halving, Optimal
+from colt_verify.learners.online.winnow import Elimination, Winnow1, Winnow2
 from colt_verify.learners.pac import ExampleOracle, OutOfExamples
-from colt_verify.learners.version_space import Halving, Optimal
-from colt_verify.learners.winnow import Elimination, Winnow1, Winnow2
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Instance, Using

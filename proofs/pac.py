@@ -11,11 +11,17 @@ from z3 import And, Exists, ForAll, Implies, Not, Or
 
 from colt_verify.concepts.boolean import CNF, Clause, Parity, Term, terms
 from colt_verify.concepts.samples import Hypothesis, Sample, consistent, ones
-from colt_verify.learners.curves import LearningCurve
-from colt_verify.learners.elimination import dual, eliminate, eliminate_clauses, eliminate_terms, survives
-from colt_verify.learners.failure import SampledTask, Task, uniform
-from colt_verify.learners.geometric import Interval, tightest_interval
-from colt_verify.learners.parity import solve_parity
+from colt_verify.learners.batch.curves import LearningCurve
+from colt_verify.learners.batch.elimination import (
+    dual,
+    eliminate,
+    eliminate_clauses,
+    eliminate_terms,
+    survives,
+)
+from colt_verify.learners.batch.failure import SampledTask, Task, uniform
+from colt_verify.learners.batch.geometric import Interval, tightest_interval
+from colt_verify.learners.batch.parity import solve_parity
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Using

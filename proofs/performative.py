@@ -6,7 +6,7 @@ from typing import Any
 
 import z3
 
-from colt_verify.learners.retraining import retrain
+from colt_verify.learners.batch.retraining import retrain
 from colt_verify.solvers.smt import real
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Instance, Using

@@ -10,10 +10,10 @@ import z3
 from colt_verify.concepts.automata import DFA, Word, dfas, minimal, words
 from colt_verify.concepts.boolean import DNF, Term, terms
 from colt_verify.concepts.samples import point, truth_table
-from colt_verify.learners.lstar import ObservationTable, lstar_table
-from colt_verify.learners.monotone import descend, learn_monotone_dnf
-from colt_verify.learners.query_game import Run, query_runs
-from colt_verify.learners.teachers import Teacher, dfa_teacher
+from colt_verify.learners.queries.adversary import Dialogue, query_runs
+from colt_verify.learners.queries.lstar import ObservationTable, lstar_table
+from colt_verify.learners.queries.monotone import descend, learn_monotone_dnf
+from colt_verify.learners.queries.teachers import Teacher, dfa_teacher
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Instance, Using
@@ -73,7 +73,7 @@ def monotone_runs(n: int) -> Iterator[Case]:
     return ({"n": n, "run": run} for run in query_runs(learn_monotone_dnf, monotone_dnfs(n), range(1 << n)))
 
 
-def within_budget(n: int, run: Run) -> bool:
+def within_budget(n: int, run: Dialogue) -> bool:
     assert isinstance(run.target, DNF)
     s = len(run.target.terms)
     return run.correct and run.count("equivalence") == s + 1 and run.count("membership") <= s * n

@@ -13,12 +13,12 @@ import z3
 
 from colt_verify.concepts.boolean import Leaf, Parity, Split, Term, Tree
 from colt_verify.concepts.samples import Hypothesis, bits, ones, truth_table
-from colt_verify.learners import online
 from colt_verify.learners.arithmetic import total, where
+from colt_verify.learners.batch.failure import Task, uniform
 from colt_verify.learners.binomial import at_least, at_most
-from colt_verify.learners.failure import Task, uniform
-from colt_verify.learners.perceptron import Perceptron
-from colt_verify.learners.statistical import (
+from colt_verify.learners.online import protocol as online
+from colt_verify.learners.online.perceptron import Perceptron
+from colt_verify.learners.queries.statistical import (
     Criterion,
     Masses,
     Stat,

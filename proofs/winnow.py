@@ -7,8 +7,8 @@ import z3
 from z3 import And, If, Implies, Not, Or, Reals
 
 from colt_verify.learners.arithmetic import dot, powers, total, where
-from colt_verify.learners.online import MistakeDriven
-from colt_verify.learners.winnow import Winnow2
+from colt_verify.learners.online.protocol import MistakeDriven
+from colt_verify.learners.online.winnow import Winnow2
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.derivation import Proof
 from colt_verify.suite.vectors import LENGTH, as_real, formula, subsets, term, vectors

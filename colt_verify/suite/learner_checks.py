@@ -14,11 +14,17 @@ from typing import Any
 from colt_verify.deadline import OutOfTime
 from colt_verify.errors import InputError
 from colt_verify.formulas.printer import show
-from colt_verify.learners.adversary import Game, attacks, worst_case
+from colt_verify.learners.batch.failure import (
+    Dependence,
+    SampledTask,
+    Task,
+    estimate_failure,
+    failure_probability,
+)
 from colt_verify.learners.binomial import probability
 from colt_verify.learners.bounds import NoValue, approximately, rounded
 from colt_verify.learners.examples import BatchLearner
-from colt_verify.learners.failure import Dependence, SampledTask, Task, estimate_failure, failure_probability
+from colt_verify.learners.online.adversary import Game, attacks, worst_case
 from colt_verify.suite.checks import ENUMERATION, Case, shown
 from colt_verify.suite.claim import Check, Effort
 from colt_verify.verdicts import Result, Verdict

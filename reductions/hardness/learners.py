@@ -9,7 +9,7 @@ from colt_verify.concepts.boolean import Term
 from colt_verify.concepts.graphs import atlas_graphs, is_coloring
 from colt_verify.concepts.samples import Sample, consistent
 from colt_verify.consistency import reference
-from colt_verify.learners.elimination import eliminate
+from colt_verify.learners.batch.elimination import eliminate
 from colt_verify.learners.pac import Learner, occam_learner, solve_by_learning
 from colt_verify.reducibility.symbolic import (
     SET,

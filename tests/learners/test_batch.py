@@ -9,12 +9,17 @@ from hypothesis import strategies as st
 from colt_verify.concepts.boolean import Parity, Term, clauses, terms
 from colt_verify.concepts.samples import Sample, consistent, point
 from colt_verify.errors import InputError
-from colt_verify.learners.elimination import by_duality, eliminate, eliminate_clauses, eliminate_terms
-from colt_verify.learners.geometric import Interval, tightest_interval, tightest_rectangle, trimmed_interval
-from colt_verify.learners.greedy import greedy_cover, greedy_list
-from colt_verify.learners.margin import maximum_margin
-from colt_verify.learners.neighbors import nearest_neighbor
-from colt_verify.learners.parity import solve_parity
+from colt_verify.learners.batch.elimination import by_duality, eliminate, eliminate_clauses, eliminate_terms
+from colt_verify.learners.batch.geometric import (
+    Interval,
+    tightest_interval,
+    tightest_rectangle,
+    trimmed_interval,
+)
+from colt_verify.learners.batch.greedy import greedy_cover, greedy_list
+from colt_verify.learners.batch.margin import maximum_margin
+from colt_verify.learners.batch.neighbors import nearest_neighbor
+from colt_verify.learners.batch.parity import solve_parity
 
 samples = st.lists(st.tuples(st.integers(0, 15), st.booleans()), max_size=8).map(
     lambda rows: Sample.of(4, rows)

@@ -8,7 +8,7 @@ import z3
 
 from colt_verify.errors import InputError
 from colt_verify.learners.arithmetic import dot, total, where
-from colt_verify.learners.winnow import Elimination, Winnow1, Winnow2
+from colt_verify.learners.online.winnow import Elimination, Winnow1, Winnow2
 from colt_verify.proofs import boolean, experts, linear, occam, online, pac, winnow
 from colt_verify.suite.claim import Effort
 from colt_verify.suite.derivation import Derivation

@@ -9,15 +9,21 @@ from hypothesis import strategies as st
 
 from colt_verify.deadline import Deadline, OutOfTime
 from colt_verify.errors import InputError
-from colt_verify.learners import adversary
-from colt_verify.learners.adversary import Game, attacks, cube, monotone_disjunctions, worst_case
+from colt_verify.learners.batch.curves import LearningCurve
+from colt_verify.learners.batch.failure import (
+    SampledTask,
+    Task,
+    error_distribution,
+    estimate_failure,
+    uniform,
+)
+from colt_verify.learners.batch.geometric import Interval, tightest_interval
 from colt_verify.learners.binomial import at_least, at_most, clopper_pearson
-from colt_verify.learners.curves import LearningCurve
-from colt_verify.learners.failure import SampledTask, Task, error_distribution, estimate_failure, uniform
-from colt_verify.learners.geometric import Interval, tightest_interval
-from colt_verify.learners.online import Stateful, run
-from colt_verify.learners.version_space import Halving, Optimal
-from colt_verify.learners.winnow import Winnow1
+from colt_verify.learners.online import adversary
+from colt_verify.learners.online.adversary import Game, attacks, cube, monotone_disjunctions, worst_case
+from colt_verify.learners.online.protocol import Stateful, run
+from colt_verify.learners.online.version_space import Halving, Optimal
+from colt_verify.learners.online.winnow import Winnow1
 from colt_verify.suite.claim import Effort
 from colt_verify.suite.discovery import claims_in
 from colt_verify.suite.learner_checks import EstimatedFailure, FailureBound, MistakeBound

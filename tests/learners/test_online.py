@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from colt_verify.errors import InputError
-from colt_verify.learners.adversary import cube
-from colt_verify.learners.conversions import FirstSurvivor, LongestSurvivor
-from colt_verify.learners.experts import Hedge, WeightedMajority
-from colt_verify.learners.online import Conservative, run
+from colt_verify.learners.online.adversary import cube
+from colt_verify.learners.online.conversions import FirstSurvivor, LongestSurvivor
+from colt_verify.learners.online.experts import Hedge, WeightedMajority
+from colt_verify.learners.online.perceptron import KernelPerceptron, Perceptron, gaussian, polynomial
+from colt_verify.learners.online.protocol import Conservative, run
+from colt_verify.learners.online.winnow import Elimination, Winnow1, Winnow2
 from colt_verify.learners.pac import uniform_on
-from colt_verify.learners.perceptron import KernelPerceptron, Perceptron, gaussian, polynomial
-from colt_verify.learners.winnow import Elimination, Winnow1, Winnow2
 
 HALF = Fraction(1, 2)
 sequences = st.lists(st.tuples(st.sampled_from(cube(3)), st.booleans()), min_size=1, max_size=40)

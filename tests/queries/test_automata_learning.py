@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from colt_verify.concepts.automata import DFA, difference, minimal, words
 from colt_verify.errors import InputError
-from colt_verify.learners.discrimination import learn_dfa
-from colt_verify.learners.lstar import lstar, lstar_table
-from colt_verify.learners.teachers import Teacher, dfa_teacher, examples_for_query, sampling_teacher
+from colt_verify.learners.queries.discrimination import learn_dfa
+from colt_verify.learners.queries.lstar import lstar, lstar_table
+from colt_verify.learners.queries.teachers import Teacher, dfa_teacher, examples_for_query, sampling_teacher
 from colt_verify.strategies import dfas
 
 LEARNERS = pytest.mark.parametrize("learn", [lstar, learn_dfa])

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from colt_verify.errors import InputError
-from colt_verify.learners.adaboost import adaboost
-from colt_verify.learners.three_vote import amplified, three_way_vote
-from colt_verify.learners.top_down import top_down_tree
-from colt_verify.learners.weak import stump_learner, weighted_sample
+from colt_verify.learners.boosting.adaboost import adaboost
+from colt_verify.learners.boosting.three_vote import amplified, three_way_vote
+from colt_verify.learners.boosting.top_down import top_down_tree
+from colt_verify.learners.boosting.weak import stump_learner, weighted_sample
 
 BOOSTERS = pytest.mark.parametrize("boost", [adaboost, three_way_vote, top_down_tree])
 CUBE = np.array(list(product((0, 1), repeat=3)))

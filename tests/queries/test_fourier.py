@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from colt_verify.errors import InputError
-from colt_verify.learners.fourier import character, heavy_coefficients, spectrum, walsh_hadamard
+from colt_verify.learners.queries.fourier import character, heavy_coefficients, spectrum, walsh_hadamard
 
 NUMBERS = st.sampled_from(
     [st.integers(-(2**70), 2**70), st.integers(2**62, 2**63 + 9) | st.just(-1), st.fractions(), st.booleans()]

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from colt_verify.errors import InputError
-from colt_verify.learners.networks import Network, fit_random_features, random_network, train_network
-from colt_verify.learners.retraining import retrain
+from colt_verify.learners.batch.networks import Network, fit_random_features, random_network, train_network
+from colt_verify.learners.batch.retraining import retrain
 
 X = np.random.default_rng(1).standard_normal((30, 3))
 Y = X[:, 0] * X[:, 1] > 0

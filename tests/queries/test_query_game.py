@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from colt_verify.concepts.automata import dfas, words
 from colt_verify.errors import InputError
-from colt_verify.learners.discrimination import learn_dfa
-from colt_verify.learners.monotone import learn_monotone_dnf
-from colt_verify.learners.query_game import worst_case_queries
-from colt_verify.learners.teachers import Teacher, finite_teacher
+from colt_verify.learners.queries.adversary import worst_case_queries
+from colt_verify.learners.queries.discrimination import learn_dfa
+from colt_verify.learners.queries.monotone import learn_monotone_dnf
+from colt_verify.learners.queries.teachers import Teacher, finite_teacher
 from colt_verify.proofs.query import monotone_dnfs
 
 

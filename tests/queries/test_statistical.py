@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from colt_verify.concepts.boolean import Term
 from colt_verify.errors import InputError
-from colt_verify.learners.failure import Task, uniform
-from colt_verify.learners.statistical import (
+from colt_verify.learners.batch.failure import Task, uniform
+from colt_verify.learners.queries.statistical import (
     adversarial_oracle,
     exact_oracle,
     noise_corrected_oracle,

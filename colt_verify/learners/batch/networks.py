@@ -10,8 +10,8 @@ import numpy as np
 
 from colt_verify.errors import InputError
 from colt_verify.learners.arrays import Array, labels
+from colt_verify.learners.boosting.weak import features
 from colt_verify.learners.parameters import whole
-from colt_verify.learners.weak import features
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,9 +14,9 @@ from typing import Any
 from colt_verify.concepts.boolean import Term
 from colt_verify.concepts.samples import point
 from colt_verify.errors import InputError
+from colt_verify.learners.batch.failure import Task
 from colt_verify.learners.binomial import Number, probability
 from colt_verify.learners.examples import Example, label_of
-from colt_verify.learners.failure import Task
 from colt_verify.learners.parameters import rate, whole
 
 Criterion = Callable[[Any, bool], Any]

@@ -5,7 +5,7 @@ from typing import Any
 
 from colt_verify.concepts.boolean import DecisionList, Term, terms
 from colt_verify.learners.arithmetic import empty
-from colt_verify.learners.elimination import Columns, survives
+from colt_verify.learners.batch.elimination import Columns, survives
 from colt_verify.learners.examples import Data, as_sample
 from colt_verify.learners.parameters import whole
 

@@ -17,7 +17,7 @@ from colt_verify.concepts.samples import ones, point
 from colt_verify.deadline import NEVER, Deadline, OutOfTime
 from colt_verify.errors import InputError
 from colt_verify.learners.examples import Concept, Example, label_of
-from colt_verify.learners.online import OnlineLearner, State, prediction, require_learner, successor
+from colt_verify.learners.online.protocol import OnlineLearner, State, prediction, require_learner, successor
 
 MOST_STEPS = 3 * 10**6  # of the learner, each of which is remembered
 

@@ -9,7 +9,7 @@ import numpy as np
 from colt_verify.errors import InputError
 from colt_verify.learners.arithmetic import dot, full, where
 from colt_verify.learners.arrays import Array, matrix, summable
-from colt_verify.learners.online import MistakeDriven, State, features, on_tables, require_length
+from colt_verify.learners.online.protocol import MistakeDriven, State, features, on_tables, require_length
 
 Kernel = Callable[[Array, Array], Array]  # K(rows, x): one value for each row
 

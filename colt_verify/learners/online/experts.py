@@ -15,8 +15,8 @@ import numpy as np
 from colt_verify.errors import InputError
 from colt_verify.learners.arithmetic import dot, full, least, outweighs, powers, total, where
 from colt_verify.learners.arrays import Array, matrix, refuse, summable
-from colt_verify.learners.online import State, features, on_tables, require_length
-from colt_verify.learners.winnow import OnBits
+from colt_verify.learners.online.protocol import State, features, on_tables, require_length
+from colt_verify.learners.online.winnow import OnBits
 
 
 @dataclass(frozen=True)

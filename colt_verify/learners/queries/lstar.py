@@ -6,7 +6,7 @@ from functools import cache
 
 from colt_verify.concepts.automata import DFA, Word
 from colt_verify.errors import InputError
-from colt_verify.learners.teachers import Teacher
+from colt_verify.learners.queries.teachers import Teacher
 
 Row = tuple[bool, ...]
 

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from colt_verify.learners.arrays import Array
-from colt_verify.learners.parameters import whole
-from colt_verify.learners.weak import (
+from colt_verify.learners.boosting.weak import (
     Classifier,
     WeakLearner,
     balanced,
@@ -17,6 +16,7 @@ from colt_verify.learners.weak import (
     stump_learner,
     weighted_sample,
 )
+from colt_verify.learners.parameters import whole
 
 
 @dataclass(frozen=True)

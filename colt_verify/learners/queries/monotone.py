@@ -5,7 +5,7 @@ from collections.abc import Callable
 from colt_verify.concepts.boolean import DNF, Term
 from colt_verify.concepts.samples import ones
 from colt_verify.errors import InputError
-from colt_verify.learners.teachers import Teacher
+from colt_verify.learners.queries.teachers import Teacher
 
 
 def descend(x: int, member: Callable[[int], bool]) -> int:
@@ -19,7 +19,7 @@ def descend(x: int, member: Callable[[int], bool]) -> int:
 def learn_monotone_dnf(teacher: Teacher[int]) -> DNF:
     """The prime implicants of a monotone target: s + 1 equivalence and at most sn membership queries.
 
-    >>> from colt_verify.learners.teachers import finite_teacher
+    >>> from colt_verify.learners.queries.teachers import finite_teacher
     >>> learn_monotone_dnf(finite_teacher(lambda x: x.bit_count() >= 2, range(8))).show("abc")
     '(a and b) or (a and c) or (b and c)'
     """

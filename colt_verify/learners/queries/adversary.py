@@ -13,7 +13,7 @@ from colt_verify.concepts.samples import ones, point
 from colt_verify.deadline import NEVER, Deadline, OutOfTime
 from colt_verify.errors import InputError
 from colt_verify.learners.examples import Concept, label_of
-from colt_verify.learners.teachers import Teacher
+from colt_verify.learners.queries.teachers import Teacher
 
 QueryLearner = Callable[[Teacher[Any]], Concept]
 Kind = Literal["membership", "equivalence"]
@@ -33,7 +33,7 @@ class Query:
 
 
 @dataclass(frozen=True)
-class Run:
+class Dialogue:
     """One dialogue between the learner and an adversary whose answers all agree with `target`."""
 
     target: Concept
@@ -49,12 +49,12 @@ class Run:
 
 
 @dataclass(frozen=True)
-class WorstCase:
+class WorstDialogue:
     """True only if the search finished and the learner found every target: then `queries` is exact."""
 
     status: Literal["exact", "wrong answer", "over the limit", "out of time"]
     queries: int
-    run: Run | None  # attains `queries`; None if time ran out before the first run ended
+    run: Dialogue | None  # attains `queries`; None if time ran out before the first run ended
     runs: int
 
     def __bool__(self) -> bool:
@@ -167,7 +167,7 @@ def query_runs(
     domain: Iterable[Any],
     limit: int = 10_000,
     deadline: Deadline = NEVER,
-) -> Iterator[Run]:
+) -> Iterator[Dialogue]:
     """Every run of a deterministic learner, each stopped after `limit` queries. Equivalence is judged, and
     counterexamples are chosen, on `domain`. Membership queries may leave it.
     """
@@ -182,7 +182,7 @@ def query_runs(
         deadline.check()
         wrong = adversary.alive & (-1 if h is None else adversary.differing(h, points))
         queries = tuple(options[-1][0] for options in adversary.path)
-        yield Run(concepts[next(ones(wrong or adversary.alive))], queries, h, not wrong)
+        yield Dialogue(concepts[next(ones(wrong or adversary.alive))], queries, h, not wrong)
         if not adversary.advance():
             return
 
@@ -195,7 +195,7 @@ def worst_case_queries(
     count: Kind | Literal["all"] = "all",
     limit: int = 10_000,
     timeout: float | None = 60,
-) -> WorstCase:
+) -> WorstDialogue:
     """The most queries that a deterministic learner asks, over all targets and all adversaries, with a run
     that attains it; or the first run in which it returns a wrong hypothesis or passes `limit` queries.
     """
@@ -206,11 +206,11 @@ def worst_case_queries(
         for run in query_runs(learner, targets, domain, limit, Deadline.after(timeout)):
             runs += 1
             if run.hypothesis is None:
-                return WorstCase("over the limit", run.count(count), run, runs)
+                return WorstDialogue("over the limit", run.count(count), run, runs)
             if not run.correct:
-                return WorstCase("wrong answer", run.count(count), run, runs)
+                return WorstDialogue("wrong answer", run.count(count), run, runs)
             if worst is None or run.count(count) > most:
                 worst, most = run, run.count(count)
     except OutOfTime:
-        return WorstCase("out of time", most, worst, runs)
-    return WorstCase("exact", most, worst, runs)
+        return WorstDialogue("out of time", most, worst, runs)
+    return WorstDialogue("exact", most, worst, runs)

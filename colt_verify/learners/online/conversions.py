@@ -12,7 +12,7 @@ from colt_verify.errors import InputError
 from colt_verify.learners.arithmetic import where
 from colt_verify.learners.binomial import Number, probability
 from colt_verify.learners.examples import label_of
-from colt_verify.learners.online import Frozen, OnlineLearner, successor
+from colt_verify.learners.online.protocol import Frozen, OnlineLearner, successor
 
 Oracle = Callable[[], tuple[Any, Any]]
 

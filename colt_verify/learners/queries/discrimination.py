@@ -12,8 +12,8 @@ from functools import cache
 from itertools import islice
 
 from colt_verify.concepts.automata import DFA, Word, words
-from colt_verify.learners.lstar import counterexample, symbols
-from colt_verify.learners.teachers import Teacher
+from colt_verify.learners.queries.lstar import counterexample, symbols
+from colt_verify.learners.queries.teachers import Teacher
 
 DOUBT = 32  # how many pairs of states may pass the probes by chance: each costs an equivalence query
 MOST_PROBES = 128

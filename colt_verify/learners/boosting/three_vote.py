@@ -5,8 +5,7 @@ from typing import Any
 
 from colt_verify.errors import InputError
 from colt_verify.learners.arrays import Array
-from colt_verify.learners.parameters import whole
-from colt_verify.learners.weak import (
+from colt_verify.learners.boosting.weak import (
     Classifier,
     WeakLearner,
     balanced,
@@ -15,6 +14,7 @@ from colt_verify.learners.weak import (
     stump_learner,
     weighted_sample,
 )
+from colt_verify.learners.parameters import whole
 
 MOST_DEPTH = 12
 

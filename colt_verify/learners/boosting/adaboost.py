@@ -9,8 +9,7 @@ import numpy as np
 
 from colt_verify.errors import InputError
 from colt_verify.learners.arrays import Array
-from colt_verify.learners.parameters import whole
-from colt_verify.learners.weak import (
+from colt_verify.learners.boosting.weak import (
     Classifier,
     WeakLearner,
     features,
@@ -18,6 +17,7 @@ from colt_verify.learners.weak import (
     stump_learner,
     weighted_sample,
 )
+from colt_verify.learners.parameters import whole
 
 MOST_BITS = 50_000  # exact weights can double in length each round
 

@@ -1,0 +1,1 @@
+"""From a weak learner to a strong one."""

@@ -1,0 +1,1 @@
+"""Learners that ask: membership, equivalence and statistical queries."""
