@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
-from typing import Any
 
 import z3
 
@@ -12,6 +11,7 @@ from colt_verify.suite.checks import AllOf, Case, Corroborated, Using
 from colt_verify.suite.claim import Claim
 from colt_verify.suite.solver_checks import Implication, Unsatisfiable, Valid
 
+from .pictures import half_plane_growth
 from .sets import Sets, on_all_classes, phi, vc
 
 
@@ -143,13 +143,6 @@ def splits_add_up(concepts: list[int], n: int, drop: int = 1) -> bool:
     return len(concepts) == len({c & ~1 for c in concepts}) + len(doubled) and smaller
 
 
-def draw_growth(figure: Any) -> None:
-    from colt_verify.dimensions.plot import draw_growth
-
-    sizes = range(1, 11)
-    draw_growth(figure, [m * m - m + 2 for m in sizes], [phi(3, m) for m in sizes], "half-planes")
-
-
 CLOSED_FORM = Using(
     ["induction", "Pascal's rule"],
     "By induction on d the sums obey the recurrence of Φ, and they are 1 where d = 0 or m = 0. "
@@ -213,6 +206,6 @@ CLAIMS = [
         source="CS228 Lemma 10.1",
         expected="proved",
         near_miss=no_large_class(slack=1),
-        picture=draw_growth,
+        picture=half_plane_growth,
     ),
 ]

@@ -58,6 +58,10 @@ def phi(d: int, m: int) -> int:
     return sum(comb(m, i) for i in range(d + 1))
 
 
+def thresholds(n: int) -> list[int]:
+    return [(1 << i) - 1 for i in range(n + 1)]
+
+
 def shattered(concepts: Collection[int], n: int) -> list[int]:
     return [s for s in range(1 << n) if len({c & s for c in concepts}) == 1 << s.bit_count()]
 

@@ -10,7 +10,7 @@ from itertools import combinations, product
 
 from pysat.formula import IDPool
 
-from colt_verify.deadline import Deadline
+from colt_verify.deadline import NEVER, Deadline
 from colt_verify.solvers import sat
 
 TRUSTS = sat.TRUST, "Radon's theorem", "general position"
@@ -18,10 +18,10 @@ TRUSTS = sat.TRUST, "Radon's theorem", "general position"
 
 def no_order_type(sides: int, m: int, deadline: Deadline) -> bool:
     """True if no m points can each be left out alone, and also alternately, by so many half-planes."""
-    return sat.solve(_clauses(sides, m, deadline), deadline) is None
+    return sat.solve(clauses(sides, m, deadline), deadline) is None
 
 
-def _clauses(sides: int, m: int, deadline: Deadline) -> Iterator[list[int]]:
+def clauses(sides: int, m: int, deadline: Deadline = NEVER) -> Iterator[list[int]]:
     name = IDPool().id  # a triple turns left; (negatives, half-plane, point) says that it holds the point
     yield from ([name((0, i, j))] for i, j in combinations(range(1, m), 2))
     for negatives in [*combinations(range(m), 1), tuple(range(0, m, 2))]:
