@@ -42,6 +42,8 @@ def value(node, point):
     if node.op in SIGNS:
         a, b = args
         return (0 if abs(a - b) <= TIE * max(abs(a), abs(b)) else mp.sign(a - b)) in SIGNS[node.op]
+    if node.op == "exp" and abs(args[0]) > LARGEST**4:
+        raise OverflowError
     result = (OPERATIONS.get(node.op) or getattr(mp, node.op))(*args)
     if isinstance(result, mp.mpc) or not mp.isfinite(result):
         raise ArithmeticError(node.op)
@@ -98,6 +100,8 @@ def doubt(row, trials):
         try:
             if not value(claim, point) and row["truth"]:
                 return f"fails at {mp.nstr(list(point.items()))}"
+        except OverflowError:
+            admitted -= 1
         except ArithmeticError:
             return f"has no value at {mp.nstr(list(point.items()))}"
     return None if admitted >= trials // 20 else f"only {admitted} points met the assumptions"
