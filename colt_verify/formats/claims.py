@@ -12,16 +12,17 @@ from typing import Any
 
 from colt_verify.errors import InputError
 from colt_verify.formats.files import FilePath, read_text
+from colt_verify.formulas.grammar.terms import Definition
+from colt_verify.formulas.grammar.tokens import tokenize
 from colt_verify.formulas.latex import typeset
 from colt_verify.formulas.parser import (
-    Definition,
+    parse_assumption,
     parse_claim,
     parse_definition,
     parse_name,
     refuse_mixed_spellings,
 )
-from colt_verify.formulas.syntax import RELATIONS, Node, variables
-from colt_verify.formulas.tokens import tokenize
+from colt_verify.formulas.syntax import RELATIONS, Apply, Node, variables
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.chain import Chain
 from colt_verify.suite.claim import EXPECTATIONS, Claim, Erratum
@@ -96,7 +97,9 @@ def _from_toml(text: str) -> Iterator[Claim]:
             shared.definitions[name] = definition
             shared.texts += [_text(definitions, head)] if definition.free else []
     with _at("assume"):
-        shared.assumptions = [parse_claim(text, shared.definitions) for text in assumptions]
+        shared.assumptions = [
+            part for text in assumptions for part in _separate(parse_assumption(text, shared.definitions))
+        ]
     for name, table in _named_tables(document.get("claims", {}), ()):
         with _at(f"claim {name}"):
             yield _claim(name, _table(table, _CLAIM_KEYS), shared)
@@ -196,7 +199,7 @@ def _claim(name: str, table: Table, shared: _Shared) -> Claim:
     text = _text(table, "claim") if "claim" in table else _chain_text(_texts(table, "steps"), shared)
     claim, texts = parse_claim(text, shared.definitions), _texts(table, "assume")
     with _at("assume"):
-        own = [parse_claim(assumption, shared.definitions) for assumption in texts]
+        own = [parse_assumption(assumption, shared.definitions) for assumption in texts]
     refuse_mixed_spellings([text, *texts, *shared.texts], shared.definitions)
     assumptions = (*_bearing_on(variables(claim, *own), shared.assumptions), *own)
     integers = [name for name in variables(claim, *assumptions) if name in shared.integers]
@@ -218,6 +221,13 @@ def _chain_text(steps: Sequence[str], shared: _Shared) -> str:
             if tokenize(step, words=shared.definitions)[0].text not in RELATIONS:
                 raise InputError('it must begin with a relation, as in ["a", "<= b", "== c"]')
     return "\n".join(steps)
+
+
+def _separate(assumption: Node) -> list[Node]:
+    """The parts of `x > 0, y > 0`, so that a claim about x alone is not tied to y."""
+    parts = assumption.args if isinstance(assumption, Apply) and assumption.op == "and" else ()
+    apart = sum(len(variables(part)) for part in parts) == len(variables(assumption))
+    return list(parts) if parts and apart and all(map(variables, parts)) else [assumption]
 
 
 def _bearing_on(names: Sequence[str], assumptions: Sequence[Node]) -> list[Node]:

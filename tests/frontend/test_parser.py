@@ -6,6 +6,7 @@ import pytest
 from colt_verify.errors import InputError
 from colt_verify.formulas.extent import MAX_DEPTH
 from colt_verify.formulas.parser import (
+    parse_assumption,
     parse_boolean,
     parse_claim,
     parse_definition,
@@ -62,6 +63,11 @@ x_1 + x_{12} + p_{\min} + m_{\mathcal{H}} + \eta_t^2 ⟶ x_1 + x_12 + p_min + m_
 2·exp(−2mε²) + x⁻¹ + 2ⁿ ⟶ 2*exp(-2*m*epsilon^2) + x^(-1) + 2^n
 √n + √(2πn) + ⌈log₂ n⌉ + ½x₁ ⟶ sqrt(n) + sqrt(2*pi*n) + ceil(log2(n)) + 1/2*x_1
 |ℋ| + 𝑒𝑚 + ϵ + µ + ℓ ⟶ H + e*m + epsilon + mu + ell
+\sum_{t \in [T]} \frac1t + [1 - x]_+ + (y)_{+}^2 ⟶ sum(1/t, t, 1, T) + max(1 - x, 0) + max(y, 0)^2
+{\rm e}^x + E_{\rm in} + \textsc{opt} + x_1x_2 + L^* - L_* ⟶ e^x + E_in + opt + x_1*x_2 + L_star - L_ast
+\abs{x} + \ceil{y} + \left. a \middle/ b \right. + 10{,}000 ⟶ abs(x) + ceil(y) + a/b + 10000
+e⁻ᵋᵐ + e^{(x)} + (1+x)^{(1+x)} + m[1 + x] ⟶ e^(-epsilon*m) + e^x + (1 + x)^(1 + x) + m*(1 + x)
+max(a, b, c) + if(a < b, c, d) ⟶ max((a), (b), c) + if((a < b), (c), d)
 ∑_{i=1}^n i + Σ_{j=1}^n j ⟶ sum(i, i, 1, n) + sum(j, j, 1, n)
 """
 
@@ -74,6 +80,15 @@ $0<\epsilon<1$ ⟶ 0 < epsilon and epsilon < 1
 x in [1, inf) ⟶ 1 <= x
 x \ne 0 \land y > 0 \implies \neg x = y ⟶ (x != 0 and y > 0) implies (not x == y)
 x > 0 \text{ and } y ≥ 0 ⟶ x > 0 and y >= 0
+m, n >= 1, ⟶ m >= 1 and n >= 1
+0 < ε, δ ≤ 1/2; ⟶ 0 < epsilon <= 1/2 and 0 < delta <= 1/2
+y \in \{-1, +1\} ⟶ y == -1 or y == 1
+x, y \in \mathbb{R}_{>0} ⟶ 0 < x and 0 < y
+x ∈ ℝ ⟶ true
+\eta := 1/\sqrt T ⟶ eta == 1/sqrt(T)
+a \stackrel{(i)}{\le} b \overset{\text{Jensen}}{=} c ⟶ a <= b == c
+\begin{eqnarray*} a &\le& b \\[2pt] &=& c \end{eqnarray*} ⟶ a <= b == c
+x!=0 ⟶ x != 0
 \delta = 1e-5 ⟶ delta == 0.00001
 """
 
@@ -135,6 +150,17 @@ x + 1) ⟶ )
 (x < 1) + 2 ⟶ (x
 min(x) ⟶ min
 1e99999 ⟶ 1e
+x^- + 1 ⟶ - + 1
+w^{(t+1)} ⟶ {(t
+w^T x + \pi ⟶ T x
+E[X^2 - X] ⟶ E
+\phi(x + y) ⟶ \phi
+1 + nt² ⟶ nt
+\frac{d}{dx} x^2 ⟶ \frac
+x + 1 \qquad (3) ⟶ (3)
+x + 1   (3.2) ⟶ (3.2)
+$a + b$ $c$ ⟶ c
+\mathrm{VCdim}(\mathcal{H}) ⟶ \mathrm
 __import__('os') ⟶ 'os
 """
 
@@ -158,11 +184,35 @@ def test_ambiguous_or_broken_input_is_refused_at_its_place(typed, place):
 
 
 @pytest.mark.parametrize(
-    "typed", ["", "x +", "x", r"\alpha!=1", "0 < a, b < 1", r"n \in \mathbb{N}", "x => 1"]
+    "typed",
+    [
+        *("", "x +", "x", r"\alpha!=1", "n!=n(n-1)!", "5!=120", "n!= m", "x => 1", "a <= b\nc <= d"),
+        *(
+            r"n \in \mathbb{N}",
+            r"x \in \mathbb{R}_+",
+            "1 <= i, j <= n",
+            "x(1 - x) >= 0, 0 < x < 1",
+            "x < 1 for x",
+        ),
+    ],
 )
 def test_what_is_no_claim_is_refused(typed):
     with pytest.raises(InputError, match="column"):
         parse_claim(typed)
+
+
+def test_commas_join_assumptions_unless_they_could_list_terms():
+    assert parse_assumption(r"x > 0,\ m, n \ge 1; 0 < p < 1") == parse_claim(
+        "x > 0 and (m >= 1 and n >= 1) and 0 < p < 1"
+    )
+    assert parse_assumption("m >= d, d >= 1") == parse_claim("m >= d >= 1")
+    for text in ("m >= d, n >= 1", "x < 0,5 < y", "x < 1,000", "0 < x, y"):
+        with pytest.raises(InputError, match="column"):
+            parse_assumption(text)
+
+
+def test_a_product_may_run_over_a_line_break():
+    assert parse_claim("m \\ge \\frac1p\n\\ln q") == parse_claim("m >= 1/p*ln(q)")
 
 
 def test_a_name_is_the_same_in_every_spelling():
@@ -176,7 +226,9 @@ def test_a_name_is_the_same_in_every_spelling():
 
 
 def test_spellings_are_compared_across_formulas():
-    refuse_mixed_spellings(["dk <= d*k", "eps < epsilon"])
+    refuse_mixed_spellings(["dk <= d*k", "dk < 1", "eps < epsilon"])
+    with pytest.raises(InputError, match=r"write e\*m"):
+        refuse_mixed_spellings(["2^d <= (em/d)^d", "m >= d"])
     refuse_mixed_spellings([r"\epsilon \le d", "gap > 0"])
     for other in ("m >= dk", "0 < eps"):
         with pytest.raises(InputError, match="column"):

@@ -12,80 +12,12 @@ from functools import cached_property
 from typing import Literal, NamedTuple, NoReturn
 
 from colt_verify.errors import InputError
+from colt_verify.formulas.grammar.spellings import ADVICE, BOOLEAN_SYMBOLS, BRACKETS, SYMBOLS, UNKNOWN
 from colt_verify.formulas.names import SPELLINGS, canonical, is_word
-from colt_verify.formulas.syntax import UNARY
 
 MAX_LENGTH = 500_000
 MAX_NESTING = 100
 
-BRACKETS = {
-    "(": ")",
-    "[": "]",
-    "{": "}",
-    r"\{": r"\}",
-    r"\lvert": r"\rvert",
-    r"\lfloor": r"\rfloor",
-    r"\lceil": r"\rceil",
-}
-FUNCTIONS = (*UNARY, "log10", "binomial", "min", "max", "if", "sum", "prod")
-
-_SYNONYMS = {
-    "<=": r"\le \leq \leqslant \leqq ≤ ⩽ ≦",
-    ">=": r"\ge \geq \geqslant \geqq ≥ ⩾ ≧",
-    "<": r"\lt",
-    ">": r"\gt",
-    "==": "=",
-    "!=": r"\ne \neq \not= ≠",
-    "+": "",
-    "-": "− –",
-    "*": r"\cdot \times \ast · ⋅ × ∗ ∙",
-    "/": r"\div ÷ ∕ ⁄",
-    "^": "**",
-    "and": r"\land \wedge ∧ &&",
-    "or": r"\lor \vee ∨",
-    "not": r"\neg \lnot ¬",
-    "implies": r"\implies \Rightarrow \Longrightarrow ⇒ ⟹ ==>",
-    "true": r"\top ⊤",
-    "false": r"\bot ⊥",
-    "in": r"\in ∈",
-    "ln": r"log \ln \log",
-    "log2": r"lg \lg",
-    **{name: "\\" + name for name in ("exp", "cosh", "sinh", "tanh", "min", "max")},
-    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac",
-    r"\binom": r"\dbinom \tbinom",
-    r"\sum": "∑",
-    r"\prod": "∏",
-    r"\infty": "∞ inf infty infinity oo",
-    "|": r"\vert \mid ∣",
-    r"\{": r"\lbrace",
-    r"\}": r"\rbrace",
-    r"\lfloor": "⌊",
-    r"\rfloor": "⌋",
-    r"\lceil": "⌈",
-    r"\rceil": "⌉",
-}
-_SYMBOLS = {
-    **{s: s for s in (*FUNCTIONS, *BRACKETS, *BRACKETS.values(), *"√!,_", r"\sqrt", r"\over", r"\choose")},
-    **{spelling: symbol for symbol, others in _SYNONYMS.items() for spelling in (symbol, *others.split())},
-}
-_BOOLEAN = {"&": "and", "|": "or", "||": "or", "~": "not", "!": "not"} | dict.fromkeys(
-    ("->", "=>", "→", r"\to", r"\rightarrow"), "implies"
-)
-_ADVICE = {
-    spelling: advice
-    for spellings, advice in {
-        r"\| ‖ \lVert": "give the norm a name, such as W",
-        r"\approx \sim \simeq \lesssim \gtrsim \ll \gg \asymp ≈ ≲ ≳ ≪ ≫": "state it with <= and a constant",
-        r"\dots \ldots \cdots …": "write a sum or a product with its limits",
-        r"\forall ∀": "leave it out, since a claim is about all values that the assumptions allow",
-        r"\pm \mp ±": "state the two cases apart",
-        r"\text \mbox": "leave out the words, and give conditions as assumptions",
-        r"\begin": "write cases as if(condition, a, b)",
-        r"\\": "a command begins with one backslash",
-        "=> =<": "write >=, <= or implies",
-    }.items()
-    for spelling in spellings.split()
-}
 _ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde"}
 # Letters that nobody means as a product: a function without its backslash, a word, a doubled letter.
 _NO_PRODUCT = re.compile(
@@ -95,30 +27,44 @@ _NO_PRODUCT = re.compile(
 _END = "(?![A-Za-z])"
 _LATEX = re.compile(r"[\\$]|[\^_]\s*\{")
 _SPACE = re.compile(r"[\s\u200b\u2061\u2062\ufeff]*")
-_ENVIRONMENT = r"\{(?:equation|align|aligned|gather|multline|split)\*?\}"
+_ENVIRONMENT = r"\{(?:equation|displaymath|align|aligned|eqnarray|gather|multline|split)\*?\}"
 _LAYOUT = re.compile(
     rf"(?:[\s\u200b\u2061\u2062\ufeff~$]|\\[,;:! ()\[\]]|\\(?:begin|end){_ENVIRONMENT}"
-    r"|\\(?:label|tag)\{[^{}]*\}"
-    rf"|\\(?:q?quad|displaystyle|textstyle|limits|nolimits|nonumber|notag){_END}|\\\\(?=\s*(?:&|\\end))|&(?!&))*+"
+    r"|\\(?:label|tag|hspace)\*?\{[^{}]*\}|\\(?:left|right)\."
+    rf"|\\(?:q?quad|displaystyle|textstyle|limits|nolimits|nonumber|notag|enspace|thinspace){_END}"
+    r"|\\\\(?:\[[\w.]+\])?(?=\s*(?:&|\\end))|&(?!&))*+"
 )
-_SIZED = re.compile(rf"\\(?:m?(left|right)|[bB]igg?([lr]?)){_END}\s*")
+_SIZED = re.compile(rf"\\(?:m?(left|right)|middle|[bB]igg?(?:([lr])|m)?){_END}\s*")
+_ANNOTATED = re.compile(  # a relation with its reason above it
+    r"\\(?:stackrel|overset|underset)\s*\{(?:[^{}]|\{[^{}]*\})*\}\s*(?:\{\s*(\\[a-z]+|[<>=])\s*\}|(\\[a-z]+|[<>=]))"
+)
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:(?:\{,\}|\\,)[0-9]{3})+(?![0-9.])")
+_DERIVATIVE = re.compile(r"\\[dt]?frac\s*\{d\}\s*\{d\s*(?:[A-Za-z]|\\[a-z]+)\}")
 _NUMERAL = re.compile(r"([0-9]+(?:\.[0-9]+|\.(?![.0-9]))?|\.[0-9]+)([eE][-+]?[0-9]+)?")
-_SYMBOL = re.compile(r"\\not\s*=|\\[A-Za-z]+|\\.|==>|[<>=!]=|=[<>]|\*\*|&&|.", re.DOTALL)
+_SYMBOL = re.compile(r"\\not\s*=|\\[A-Za-z]+|\\.|==>|=/=|[<>=!:]=|=[<>]|<>|//|\*\*|&&|.", re.DOTALL)
 _BOOLEAN_SYMBOL = re.compile(r"\|\||[-=]>|!(?!=)|&(?!&)|[|~→]|\\(?:to|rightarrow)" + _END)
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_+[A-Za-z0-9]+)*|_+[A-Za-z0-9_]+")
 _LOGARITHM = re.compile(r"log(?=_)|log(?:2|10)(?=\()")
 _RUN = re.compile("[A-Za-z]+")
 _COMMAND = re.compile(r"\\([A-Za-z]+)")
 _UPRIGHT = re.compile(
-    r"\\(?:math(?:rm|it|sf)|operatorname|(text(?:rm|it|sf)?))\s*(?:\{\s*([A-Za-z][A-Za-z0-9]*)\s*\}|\s([A-Za-z]))"
+    r"\\(?:math(?:rm|it|sf|tt)|operatorname\*?|(text(?:rm|it|sf|sc|tt)?))\s*"
+    r"(?:\{\s*([A-Za-z][A-Za-z0-9]*)\s*\}|\s([A-Za-z]))"
+    r"|\{\\rm\s+([A-Za-z]+)\s*\}"
 )
 _SET = re.compile(r"\\math(?:cal|scr|bb|frak)\s*(?:\{\s*([A-Z])\s*\}|\s([A-Z]))|\{\\(?:math)?cal\s+([A-Z])\}")
 _GLUED = re.compile("(ln|log|lg|exp|sqrt)([0-9]+)")
 _ACCENT = re.compile(rf"\\(?:wide)?(hat|bar|tilde|overline){_END}\s*(\{{)?\s*")
-_STAR = re.compile(rf"\^(?:\*|\\(?:star|ast){_END}|\{{\s*(?:\*|\\star|\\ast)\s*\}})")
+_STAR = re.compile(rf"[\^_](?:\*|\\(?:star|ast){_END}|\{{\s*(?:\*|\\star|\\ast)\s*\}})")
 _PRIME = re.compile(rf"['′’]|\^(?:\\prime{_END}|\{{\s*\\prime\s*\}})")
+_REALS = re.compile(  # with the sign in its subscript
+    r"(?:\\mathbb\s*\{R\}|\\mathbb\s+R|\\R(?![A-Za-z])|ℝ)"
+    r"(?:[_^]\{\s*(>|\\geq?|≥)\s*0\s*\}|([_^](?:\{\s*\+|\+)|[⁺₊]))?"
+)
 _SUM_SIGN = re.compile(r"(Σ|Π|\\Sigma|\\Pi)(?=_[{(]\s*\w+\s*=)")
 _ALPHANUMERIC = re.compile("[A-Za-z0-9]+")
+_LONE_DIGIT = re.compile("[0-9](?![0-9])")
+_ROMAN = re.compile(r"\\rm\s")
 _CLOSE = re.compile(r"\s*\}")
 
 
@@ -172,7 +118,7 @@ class _Scanner:
     def scan(self) -> list[Token]:
         while self.skip():
             self.token(self.position)
-        if self.tokens and self.latex and self.tokens[-1].text in (".", ","):  # the sentence's own
+        if self.tokens and self.tokens[-1].text in (".", ","):  # the sentence's own
             self.tokens.pop()
         return [*self.tokens, Token("symbol", "", self.position, self.position)]
 
@@ -213,18 +159,27 @@ class _Scanner:
             self.tokens.append(Token(kind, symbol, start, self.position))
 
     def token(self, start: int) -> None:
-        if match := self.take(_NUMERAL):
+        if self.latex and (match := self.take(_THOUSANDS)):
+            self.emit(start, "".join(filter(str.isdecimal, match[0])))
+        elif match := self.take(_NUMERAL):
             if self.latex and match[2] and match[1] != "1":
                 self.fail(start, f"{match[0][:20]} is ambiguous in LaTeX", r"write \cdot 10^{...} or \cdot e")
             self.tokens.append(Token("number", match[0], start, self.position))
         elif self.boolean and (match := self.take(_BOOLEAN_SYMBOL)):
-            self.emit(start, _BOOLEAN[match[0]])
+            self.emit(start, BOOLEAN_SYMBOLS[match[0]])
+        elif self.tokens and self.tokens[-1].text == "in" and (match := self.take(_REALS)):
+            if match[2]:
+                self.fail(start, "some authors count 0 in this set", "write x > 0 or x >= 0")
+            low = ("(" if match[1] == ">" else "[", "0") if match[1] else ("(", "-", r"\infty")
+            self.emit(start, *low, ",", r"\infty", ")")
+        elif self.latex and self.take(_DERIVATIVE):
+            self.fail(start, "this looks like a derivative", r"write it out, or put \cdot after the d")
         elif not self.text[start].isascii() and self.small_print(start):
             pass
         elif match := self.take(_SUM_SIGN):
             self.emit(start, r"\sum" if match[0] in ("Σ", r"\Sigma") else r"\prod")
         elif match := self.take(_LOGARITHM):
-            self.emit(start, _SYMBOLS[match[0]])
+            self.emit(start, SYMBOLS[match[0]])
         elif not self.name(start):
             self.symbol(start)
 
@@ -239,7 +194,7 @@ class _Scanner:
             if script := self.take_styled(style):
                 self.emit(start, sign, "{")
                 try:
-                    inner = _Scanner(script, True, False, ()).scan()[:-1]
+                    inner = _Scanner(script.replace("ɛ", "ε"), True, False, ()).scan()[:-1]
                 except InputError:
                     self.fail(start, "cannot read the small print", f"write it after {sign}")
                 self.tokens += [token._replace(start=start, end=self.position) for token in inner]
@@ -249,19 +204,28 @@ class _Scanner:
 
     def symbol(self, start: int) -> None:
         sized = self.take(_SIZED)
-        match = self.take(_SYMBOL)
-        spelling = "".join(match[0].split()) if match else ""
-        symbol = _SYMBOLS.get(spelling)
+        match = self.take(_ANNOTATED) or self.take(_SYMBOL)
+        spelling = "".join(match[match.lastindex or 0].split()) if match else ""
+        symbol = SYMBOLS.get(spelling)
         if sized and symbol == "|" and (side := sized[1] or sized[2]):
             symbol = rf"\{side[0]}vert"
-        if spelling == "." and self.latex and not sized and not self.skip():
+        if spelling == "." and not sized and not self.skip():
             symbol = "."
-        if spelling == "!=" and self.latex and self.text[start - 1 : start].strip():
-            self.fail(start, "'!=' is ambiguous in LaTeX", r"write \ne, or put a space after a factorial")
+        if spelling == "!=" and self.text[start - 1 : start].strip() and self.may_be_factorial():
+            self.fail(start, "'!=' is ambiguous here", "put a space before it, or after a factorial")
         if symbol is None:
             shown = spelling[:30] if spelling.isprintable() else ascii(spelling)
-            self.fail(start, f"cannot read {shown or 'the end'}", _ADVICE.get(spelling, ""))
+            self.fail(start, f"cannot read {shown or 'the end'}", ADVICE.get(spelling, UNKNOWN))
         self.emit(start, symbol)
+
+    def may_be_factorial(self) -> bool:
+        """Could the != here, which touches its left side, be the end of n! = ...?"""
+        numeral = bool(self.tokens) and self.tokens[-1].kind == "number"
+        return not self.boolean and (self.latex or self.ahead().isspace() or numeral or self.counts)
+
+    @cached_property
+    def counts(self) -> bool:
+        return bool(re.search("!(?!=)|factorial|prod|binom|∏", self.text))
 
     def name(self, start: int) -> bool:
         """Read a name with its accents, subscripts and primes, or a word of the language."""
@@ -269,19 +233,19 @@ class _Scanner:
             return False
         accent = self.take(_ACCENT)
         stem, kind = self.stem()
-        if accent and (not stem or stem in _SYMBOLS):
-            self.fail(start, "an accent belongs on one letter")
+        if accent and (not stem or stem in SYMBOLS):
+            self.fail(start, "an accent belongs on one letter", "give this a plain name")
         if not stem:
             return False
-        if stem in _SYMBOLS:
-            self.emit(start, _SYMBOLS[stem])
+        if stem in SYMBOLS:
+            self.emit(start, SYMBOLS[stem])
             return True
         if glued := _GLUED.fullmatch(stem):
             self.fail(start, f"{stem} would be a variable", f"write {glued[1]}({glued[2]})")
         parts = [stem, *self.decorations()]
         if accent:
             if accent[2] and not self.take(_CLOSE):
-                self.fail(start, "an accent belongs on one letter")
+                self.fail(start, "an accent belongs on one letter", "give this a plain name")
             parts += [accent[1].replace("overline", "bar"), *self.decorations()]
         self.tokens.append(Token(kind, canonical(parts), start, self.position))
         return True
@@ -301,7 +265,7 @@ class _Scanner:
         if match := self.take(_SET):
             return match[1] or match[2] or match[3], "set"
         if match := self.take(_UPRIGHT):
-            word = match[2] or match[3]
+            word = match[2] or match[3] or match[4]
             return word, "word" if match[1] and is_word(word) else "name"
         if (match := _COMMAND.match(self.text, start)) and match[1] in SPELLINGS:
             self.position = match.end()
@@ -317,7 +281,7 @@ class _Scanner:
         if not (match := _RUN.match(self.text, start)):
             return ""
         run = match[0]
-        if run in _SYMBOLS or (run in SPELLINGS and len(run) > 2):
+        if run in SYMBOLS or (run in SPELLINGS and len(run) > 2):
             self.position = match.end()
             return run
         if len(run) > 1 and (_NO_PRODUCT.search(run) or self.mixed):
@@ -336,7 +300,9 @@ class _Scanner:
         parts = []
         while True:
             start, first = self.position, self.ahead()
-            if first == "_":
+            if star := self.take(_STAR):
+                parts.append("star" if star[0].startswith("^") else "ast")
+            elif first == "_":
                 self.position += 1
                 parts.append(self.subscript(start))
             elif first in _ACCENTS:
@@ -344,16 +310,16 @@ class _Scanner:
                 parts.append(_ACCENTS[first])
             elif script := self.take_styled("<sub>"):
                 if not _ALPHANUMERIC.fullmatch(script := SPELLINGS.get(script, script)):
-                    self.fail(start, "a subscript is part of a name", "use letters and digits only")
+                    self.fail(start, "a subscript is part of a name", "use only letters and digits")
                 parts.append(script)
             elif self.take(_PRIME):
                 parts.append("prime")
-            elif self.take(_STAR):
-                parts.append("star")
             else:
                 return parts
 
     def subscript(self, start: int) -> str:
+        if self.latex and (digit := self.take(_LONE_DIGIT)):
+            return digit[0]
         if self.ahead() != "{":
             piece = self.subscript_piece(start)
             bare = piece == self.text[start + 1 : self.position]
@@ -361,6 +327,7 @@ class _Scanner:
                 self.fail(start, "the subscript is ambiguous", "put it in braces")
             return piece
         self.position += 1
+        self.take(_ROMAN)
         pieces = [self.subscript_piece(start)]
         while not self.take(_CLOSE):
             if self.ahead() == ",":
@@ -377,5 +344,5 @@ class _Scanner:
             self.position = match.end()
             return match[1]
         if not (piece := self.stem()[0]):
-            self.fail(start, "a subscript is part of a name", "use letters and digits only")
+            self.fail(start, "a subscript is part of a name", "use only letters and digits")
         return SPELLINGS.get(piece, piece)

@@ -1,0 +1,1 @@
+"""The grammar behind `formulas.parser`, in layers: spellings, tokens, terms, functions, statements."""
