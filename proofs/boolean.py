@@ -17,7 +17,7 @@ from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Inst
 from colt_verify.suite.claim import Check, Claim, Erratum
 from colt_verify.suite.solver_checks import Implication, Valid
 
-from .cube import closure, everywhere, k_cnfs, k_dnfs, k_lists, tables
+from .cube import everywhere, k_cnfs, k_dnfs, k_lists, monotone_dnfs, tables
 
 BOOL = z3.BoolSort()
 VARIABLE, PART, LITERAL = map(z3.DeclareSort, ("Variable", "Part", "Literal"))
@@ -104,9 +104,8 @@ def distributive_law() -> Implication:
     t, z = z3.Const("t", PART), z3.Const("z", LITERAL)
     term = ForAll([z], Implies(has(t, z), true(z)))
     falsifier = And(has(t, worst(t)), Not(true(worst(t))))
-    return [
-        ForAll([t], Implies(Not(term), falsifier))
-    ], If(  # `worst` picks a false literal where there is one
+    worst_is_false = ForAll([t], Implies(Not(term), falsifier))  # where the term has a false literal
+    return [worst_is_false], If(
         Exists([t], term),
         Implies(ForAll([t], has(t, pick(t))), Exists([t], true(pick(t)))),
         ForAll([t], falsifier),
@@ -156,18 +155,15 @@ def tree_to_dnf(negations: bool = True) -> Check:
         low, high, t = z3.Function("low", PART, BOOL), z3.Function("high", PART, BOOL), z3.Const("t", PART)
         bit, if_zero, if_one = Bools("bit if_zero if_one")
         paths = Or(Exists([t], And(Not(bit) if negations else True, low(t))), Exists([t], And(bit, high(t))))
-        return [if_zero == Exists([t], low(t)), if_one == Exists([t], high(t))], If(
-            bit, if_one, if_zero
-        ) == paths
+        subtrees = [if_zero == Exists([t], low(t)), if_one == Exists([t], high(t))]
+        return subtrees, If(bit, if_one, if_zero) == paths
 
     def paths(tree: Tree, above: Term) -> tuple[Term, ...]:
         if isinstance(tree, Leaf):
             return (above,) * tree.label
         bit = 1 << tree.variable
-        left, right = (
-            Term(above.plain, above.negated | bit * negations),
-            Term(above.plain | bit, above.negated),
-        )
+        left = Term(above.plain, above.negated | bit * negations)
+        right = Term(above.plain | bit, above.negated)
         return paths(tree.if_zero, left) + paths(tree.if_one, right)
 
     return Corroborated(
@@ -207,7 +203,9 @@ def parity_is_no_one_sided_tree() -> Implication:
 def list_as_tree(equal_up_to: int) -> Check:
     def holds(n: int, k: int) -> bool:
         halves, constants = tables(terms(n, 1), n) - {everywhere(n)}, (0, everywhere(n))
-        one_sided = closure(constants, lambda f: (leaf & t | f & ~t for t in halves for leaf in constants))
+        one_sided = set(constants)
+        for _ in range(n):
+            one_sided |= {leaf & t | f & ~t for f in one_sided for t in halves for leaf in constants}
         return (k_lists(n, k) == one_sided) == (k <= equal_up_to)
 
     return Corroborated(
@@ -296,8 +294,8 @@ def monotone_primes() -> Implication:
 
 def prime_implicants(monotone_only: bool = True) -> Check:
     def functions(n: int) -> Iterator[Case]:
-        parts = tables((t for t in terms(n) if not (monotone_only and t.negated)), n)
-        return ({"n": n, "f": f} for f in sorted(closure([0], lambda f: (f | t for t in parts))))
+        chosen = tables(monotone_dnfs(n), n) if monotone_only else range(everywhere(n) + 1)
+        return ({"n": n, "f": f} for f in sorted(chosen))
 
     def holds(n: int, f: int) -> bool:
         implicants = {t: table for t in terms(n) if (table := truth_table(t, n)) & ~f == 0}
@@ -374,7 +372,7 @@ CLAIMS = [
     Claim(
         "boolean.list-as-tree",
         "A $k$-decision list is a one-sided tree whose nodes test terms. Tests of single variables suffice "
-        "only for $k = 1$.",
+        "only for $k = 1$, once there are two variables.",
         list_as_tree(equal_up_to=1),
         source="CS228 §3.1",
         expected="proved",

@@ -11,11 +11,13 @@ import numpy as np
 import z3
 
 from colt_verify.concepts.samples import bits
+from colt_verify.learners import cube
 from colt_verify.learners.arithmetic import total, where
 from colt_verify.learners.boosting.adaboost import Boosted, Vote, adaboost, ballot, discount, reweigh
 from colt_verify.learners.boosting.three_vote import amplified, three_way_vote
 from colt_verify.learners.boosting.top_down import top_down_tree
 from colt_verify.learners.boosting.weak import Classifier, balanced, stump_learner
+from colt_verify.learners.bounds import holds_at, rounded
 from colt_verify.solvers.smt import Expr, real
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Experiment, Instance, Using
@@ -24,7 +26,7 @@ from colt_verify.suite.derivation import Derivation, Proof
 from colt_verify.suite.solver_checks import Implication, Valid
 from colt_verify.suite.vectors import as_real, subsets, term, vectors
 
-from .exact import holds_at
+from .rademacher import DEVIATION
 
 Rule = Callable[[Any, Any, Any], Any]
 
@@ -148,7 +150,7 @@ def weak_to_strong(constant: int = 4) -> Check:
         return weak, reweigh(wrong, beta, 1) + reweigh(right, beta, 0) <= (1 - 2 * gamma) * (wrong + right)
 
     small = ["0 < eps <= 1/2", "0 < delta <= 1/2"]
-    return Using(
+    bounds = Using(
         ["induction", "linearity of finite sums", "independence", "the union bound", "the product rule"],
         "Boost on m examples with the fixed β = (1−2γ)/(1+2γ), so that the output is a plain majority. Each "
         "round keeps the best of r tries of the weak learner, which succeeds with probability p. A mistake "
@@ -175,6 +177,27 @@ def weak_to_strong(constant: int = 4) -> Check:
             ),
         ),
     )
+    runs = Exhaustive(
+        lambda n: ({"n": n, "k": k} for k in range(2, n + 1)),
+        majority_fits,
+        sizes=(2, 3),
+        deep=(4,),
+        scope="a majority of stumps fits the AND of each number of up to {n} variables within T rounds",
+    )
+    return AllOf(bounds, runs)
+
+
+def majority_fits(n: int, k: int) -> bool:
+    """Boost stumps on the AND of k variables, for which they always have the advantage γ = 1/(4k − 2)."""
+    X, gamma = np.array(cube(n)), Fraction(1, 4 * k - 2)
+    y, beta = X[:, :k].all(axis=1), discount(1 - 2 * gamma, 1 + 2 * gamma)
+    weak, w, lead = stump_learner(X, y), np.full(len(X), Fraction(1)), np.zeros(len(X), dtype=int)
+    for _ in range(rounded("floor", "ln(m)/(2*gamma^2) + 1", {"m": len(X), "gamma": gamma})):
+        loss = (weak(w / w.sum())(X) != y).astype(int)
+        if w @ loss > (Fraction(1, 2) - gamma) * w.sum():
+            return False
+        w, lead = reweigh(w, beta, loss), lead + 1 - 2 * loss
+    return bool(all(lead > 0))
 
 
 def errors_of_weak_class(target: tuple[int, ...], H: dict[str, tuple[int, ...]]) -> Case:
@@ -296,6 +319,7 @@ def top_down(constant: int = 2) -> Check:
                 assume=[EDGE, "t >= 1", "0 <= G <= t*L"],
             ),
             Bound("min(P, N) <= 2*sqrt(P*N) <= P + N", assume=["P >= 0", "N >= 0"]),
+            Bound("2*sqrt(P*p*N*q) == 2*sqrt(P*N)*sqrt(p*q)", assume=["P > 0", "N > 0", "p >= 0", "q >= 0"]),
             Valid(split, scope="the advantage under the balanced distribution is (p − q)/2"),
             Bound(
                 "sqrt(p*q) + sqrt((1 - p)*(1 - q)) <= sqrt(1 - 4*gamma^2)",
@@ -324,13 +348,6 @@ def tree_is_boosted(n: int, table: int) -> bool:
     return bounded and Fraction(int(np.sum(tree(X) != y)), 1 << n) == tree.error
 
 
-def massart(constant: int = 2) -> Check:
-    return Bound(
-        f"R <= sqrt({constant}*ln(H)/m)",
-        assume=["H >= 2", "m >= 1", "lambda == sqrt(2*m*ln(H))", "lambda*R <= ln(H) + lambda^2/(2*m)"],
-    )
-
-
 def margin_bound(constant: int = 2) -> Check:
     def ramp() -> Implication:
         u, v, theta, scale = z3.Reals("u v theta scale")
@@ -350,20 +367,18 @@ def margin_bound(constant: int = 2) -> Check:
             "McDiarmid's inequality",
             "the symmetrization lemma",
             "the contraction lemma",
-            "Hoeffding's lemma",
-            "Jensen's inequality",
-            "independence",
+            "Massart's lemma",
         ],
         "The ramp loss of yf lies in [0,1], so its largest gap exceeds 2R/θ by t with probability at most "
-        "exp(−2mt²), where R is the Rademacher complexity of the convex hull, which is that of H. For every "
-        "λ > 0, exp(λR) ≤ |H|·exp(λ²/(2m)); and R = 0 if |H| = 1.",
+        "exp(−2mt²), where R is the Rademacher complexity of the convex hull, which is that of H.",
         AllOf(
-            massart(constant),
+            Bound(
+                f"2*R/theta <= ({constant}/theta)*sqrt(2*ln(H)/m)",
+                assume=["H >= 1", "m >= 1", "theta > 0", "R <= sqrt(2*ln(H)/m)"],
+            ),
             Valid(ramp, scope="the ramp loss is 1/θ-Lipschitz, and lies between [yf ≤ 0] and [yf ≤ θ]"),
             Derivation(hull, scope="a convex combination correlates no better than its best member"),
-            Bound(
-                "exp(-2*m*t^2) == delta", assume=["m >= 1", "0 < delta < 1", "t == sqrt(ln(1/delta)/(2*m))"]
-            ),
+            DEVIATION,
         ),
     )
 
@@ -430,7 +445,7 @@ CLAIMS = [
         "A class that is weakly learnable by $H$ is PAC learnable by weighted majorities of $H$.",
         weak_to_strong(),
         source="CS228 Prop 12.6; Kearns",
-        expected="proved",
+        expected="checked",
         near_miss=weak_to_strong(constant=1),
     ),
     Claim(
@@ -464,7 +479,7 @@ CLAIMS = [
     Claim(
         "boosting.training-error",
         r"AdaBoost's training error is at most $\prod_t 2\sqrt{\epsilon_t(1-\epsilon_t)} = "
-        r"\prod_t \sqrt{1-4\gamma_t^2}$, which is $(1-4/n^2)^{T/2}$ if each $\gamma_t = 1/n$.",
+        r"\prod_t \sqrt{1-4\gamma_t^2}$, which is $(1-4/n^2)^{T/2}$ if each $\gamma_t = 1/n < 1/2$.",
         Corroborated(
             AllOf(
                 training_error(),

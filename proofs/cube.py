@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
-from colt_verify.concepts.boolean import terms
+from colt_verify.concepts.boolean import DNF, Term
 from colt_verify.concepts.samples import Hypothesis, Sample, consistent, ones, truth_table
+from colt_verify.concepts.truth_tables import Budget, decision_lists, k_cnf, k_dnf
+from colt_verify.deadline import NEVER
 from colt_verify.suite.checks import Case, Exhaustive
 
 Tables = frozenset[int]
@@ -18,27 +20,28 @@ def tables(functions: Iterable[Hypothesis], n: int) -> Tables:
     return frozenset(truth_table(f, n) for f in functions)
 
 
-def closure(start: Iterable[int], neighbors: Callable[[int], Iterable[int]]) -> Tables:
-    found = frontier = set(start)
-    while frontier := {g for f in frontier for g in neighbors(f)} - found:
-        found = found | frontier
-    return frozenset(found)
+@cache
+def k_dnfs(n: int, k: int) -> Tables:
+    return frozenset(k_dnf(Budget(1 << n, NEVER), n, k))
 
 
 @cache
-def k_dnfs(n: int, k: int) -> Tables:
-    parts = tables(terms(n, k), n)
-    return closure([0], lambda f: (f | t for t in parts))
-
-
 def k_cnfs(n: int, k: int) -> Tables:
-    return frozenset(everywhere(n) ^ f for f in k_dnfs(n, k))
+    return frozenset(k_cnf(Budget(1 << n, NEVER), n, k))
 
 
 @cache
 def k_lists(n: int, k: int) -> Tables:
-    parts = tables(terms(n, k), n)
-    return closure([0, everywhere(n)], lambda f: (g for t in parts for g in (f | t, f & ~t)))
+    return frozenset(decision_lists(Budget(1 << n, NEVER), n, k))
+
+
+@cache
+def monotone_dnfs(n: int) -> list[DNF]:
+    """Every monotone function, by its prime implicants: an antichain of points."""
+    antichains: list[tuple[int, ...]] = [()]
+    for x in range(1 << n):
+        antichains += [(*below, x) for below in antichains if all(y & ~x for y in below)]
+    return [DNF(tuple(map(Term, antichain))) for antichain in antichains]
 
 
 def sample_of(n: int, seen: int, f: int) -> Sample:
@@ -48,6 +51,13 @@ def sample_of(n: int, seen: int, f: int) -> Sample:
 def labelings(functions: Iterable[int], n: int) -> list[tuple[int, int]]:
     """Each set of points, with each way in which one of the functions labels it."""
     return sorted({(seen, f & seen) for f in functions for seen in range(everywhere(n) + 1)})
+
+
+def every_sample(functions: Iterable[int], n: int) -> Iterator[Case]:
+    """Each sample without repeats, and whether one of the functions fits it."""
+    possible = set(labelings(functions, n))
+    for seen, f in labelings(range(everywhere(n) + 1), n):
+        yield {"sample": sample_of(n, seen, f), "exists": (seen, f) in possible}
 
 
 def fits(learner: Callable[[Sample], Hypothesis], targets: Callable[[int], Tables], name: str) -> Exhaustive:

@@ -118,7 +118,10 @@ def lazy_training(narrow: int = 10, wide: int = 2000) -> Experiment:
 
 def function_spaces(n: int) -> Iterator[Case]:
     draw = np.random.default_rng(n)
-    return ({"spanning": draw.integers(-2, 3, (r, 1 << n))} for r in range(1, 7))
+    if n <= 2:
+        functions = product((1, -1), repeat=1 << n)
+        yield from ({"spanning": np.array(pair)} for pair in combinations(functions, 2))
+    yield from ({"spanning": draw.integers(-2, 3, (r, 1 << n))} for r in range(1, 7))
 
 
 def projections(power: int = 1) -> Exhaustive:
@@ -136,7 +139,8 @@ def projections(power: int = 1) -> Exhaustive:
         function_spaces,
         holds,
         sizes=range(1, 7),
-        scope="seeded spaces of dimension ≤ 6 on up to {n} variables",
+        scope="the core only, on all spans of two ±1 functions of up to 2 variables, and on seeded spaces of "
+        "dimension ≤ 6 on up to {n}",
     )
 
 
@@ -179,19 +183,25 @@ def two_spheres(d: int = 35, m: int = 2000) -> Experiment:
 
 
 def mirror_argument(confidence: str = "delta < 1/2") -> Check:
+    def statement() -> Implication:
+        """`typical` is the event of probability 1. The bound covers each output on each likely sample."""
+        (S, T), (a, b, bound) = z3.Consts("S T", sort := z3.DeclareSort("Sample")), z3.Reals("a b bound")
+        likely, typical = (z3.Function(name, sort, z3.BoolSort()) for name in ("likely", "typical"))
+        mirror, err = z3.Function("mirror", sort, sort), z3.Function("err", sort, z3.RealSort())
+        err_on = z3.Function("err_on", sort, sort, z3.RealSort())
+        covered = z3.Implies(z3.And(likely(S), likely(T)), z3.Abs(err(S) - err_on(S, T)) <= bound)
+        learns = z3.Implies(typical(S), z3.And(err(S) <= a, err_on(S, mirror(S)) >= 1 - b))
+        both = z3.And(typical(S), likely(S), likely(mirror(S)))
+        return [z3.ForAll([S, T], covered), z3.ForAll([S], learns), z3.Exists([S], both)], bound >= 1 - a - b
+
     return Using(
         ["the union bound"],
-        "S and S′ have one law, so both lie in the set of samples with probability at least 1 − 2δ. For "
-        "such an S, the bound covers the output h_S on the sample S′.",
-        Bound(
-            "both > 0 and bound >= 1 - a - b",
-            assume=[
-                confidence,
-                "both >= 1 - 2*delta",
-                "err <= a",
-                "mirror >= 1 - b",
-                "abs(err - mirror) <= bound",
-            ],
+        "S and S′ have one law, so both are likely with probability at least 1 − 2δ.",
+        AllOf(
+            Bound("1 - 2*delta > 0", assume=[confidence]),
+            Valid(
+                statement, scope="if some S and its mirror are both likely, the bound is at least 1 − a − b"
+            ),
         ),
     )
 
@@ -211,10 +221,8 @@ def neighbor_rule(factor: int = 2) -> Check:
     def cells() -> Implication:
         """Of the examples, `nearest` is at least as close to x as any `other`."""
         x, nearest, other = (z3.Const(name, z3.DeclareSort("Point")) for name in ("x", "nearest", "other"))
-        distance, rival = (
-            z3.Function("distance", x.sort(), x.sort(), z3.RealSort()),
-            z3.Const("rival", x.sort()),
-        )
+        rival = z3.Const("rival", x.sort())
+        distance = z3.Function("distance", x.sort(), x.sort(), z3.RealSort())
         example = z3.Function("example", x.sort(), z3.BoolSort())
         metric = z3.ForAll([rival], z3.If(rival == x, distance(x, rival) == 0, distance(x, rival) > 0))
         rule = z3.ForAll([rival], z3.Implies(example(rival), distance(x, nearest) <= distance(x, rival)))
@@ -279,6 +287,7 @@ CLAIMS = [
         expected="checked",
         assumes=(
             "the cited theorem that polynomially many bounded random features cannot fit every single ReLU",
+            "the cited theorem that gradient methods fail on parities",
         ),
         near_miss=projections(power=2),
     ),

@@ -9,7 +9,7 @@ import z3
 from z3 import And, Implies, Not, Reals
 
 from colt_verify.learners.arithmetic import dot, least, powers, total, where
-from colt_verify.learners.bounds import rounded
+from colt_verify.learners.bounds import holds_at
 from colt_verify.learners.online.adversary import cube
 from colt_verify.learners.online.experts import Hedge, WeightedMajority, relative_weights
 from colt_verify.solvers.smt import Expr
@@ -32,17 +32,10 @@ HEDGE = "(l*ln(1/beta) + ln(N))/(1-beta)"
 
 def majority(proof: Proof, shrink: Fraction, bound: str | None = None) -> Expr:
     """The bound on mistakes; without one, the two facts on which it rests."""
-    learner, (charged, errors), (advice,) = (
-        WeightedMajority(N),
-        vectors("charged errors"),
-        subsets("advice"),
-    )
+    learner, (charged, errors), (advice,) = WeightedMajority(N), vectors("charged errors"), subsets("advice")
     M, label = z3.Real("M"), z3.Bool("label")
-    wrong, start, after = (
-        learner.predict(charged, advice) != label,
-        learner.start(),
-        learner.update(charged, advice, label),
-    )
+    start, after = learner.start(), learner.update(charged, advice, label)
+    wrong = learner.predict(charged, advice) != label
     w, w2, u = learner.weights(charged), learner.weights(after), relative_weights(charged, learner.beta)
     scale = powers(least(charged), HALF) / N
     power_laws(proof, HALF, (charged, 1), (charged - least(charged), least(charged)))
@@ -50,9 +43,7 @@ def majority(proof: Proof, shrink: Fraction, bound: str | None = None) -> Expr:
     proof.termwise("At first W = 1", N * total(learner.weights(start)) == N)
     proof.induction(
         f"after M mistakes W ≤ ({shrink})^M, and no expert was charged more than its errors",
-        lambda charged, errors, M: And(
-            total(learner.weights(charged)) <= powers(M, shrink), charged <= errors
-        ),
+        And(total(learner.weights(charged)) <= powers(M, shrink), charged <= errors),
         state=(charged, errors, M),
         start=(start, 0, 0),
         after=(after, errors + as_real(advice != label), M + as_real(wrong)),
@@ -135,7 +126,7 @@ def majority_bound(constant: str) -> Check:
         ),
         Exhaustive(
             majority_runs,
-            lambda N, l, M: rounded("floor", rounder, {"N": N, "l": l}) >= M,
+            partial(holds_at, f"M <= {rounder}"),
             sizes=[4],
             deep=[8],
             scope="every sequence of {n} rounds with up to 3 experts",
@@ -160,7 +151,7 @@ def hedge(proof: Proof, rate: str = "1-beta", bound: str | None = None) -> Expr:
     proof.lemma("ln(W) == 0", "W == 1", W=W0)
     proof.induction(
         "ln W ≤ −(1 − β)L, and each expert is charged its losses",
-        lambda charged, suffered, L: And(potential(charged) <= -rate_ * L, charged == suffered),
+        And(potential(charged) <= -rate_ * L, charged == suffered),
         state=(charged, suffered, L),
         start=(start, 0, 0),
         after=(after, suffered + losses, L + paid),
@@ -200,8 +191,7 @@ def hedge_potential(rate: str) -> Check:
         learner = Hedge(len(bits), HALF)
         before = learner.start() + charged
         W, W2 = (total(learner.weights(state)) for state in (before, learner.update(before, bits)))
-        at = {"beta": HALF, "W": W, "V": W2, "paid": learner.pay(before, bits)}
-        return rounded("floor", f"W*(1 - ({rate})*paid) - V", at) >= 0
+        return holds_at(f"V <= W*(1 - ({rate})*paid)", beta=HALF, W=W, V=W2, paid=learner.pay(before, bits))
 
     return Corroborated(
         Derivation(
@@ -232,7 +222,7 @@ def hedge_bound(bound: str) -> Check:
         ),
         Exhaustive(
             hedge_runs,
-            lambda **case: rounded("floor", f"{bound} - L", case) >= 0,
+            partial(holds_at, f"L <= {bound}"),
             sizes=[4],
             deep=[8],
             scope="all 0/1 losses over {n} rounds with up to 3 experts",

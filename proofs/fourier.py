@@ -34,27 +34,46 @@ def characters(n: int) -> Any:
 
 
 def basis(step: Step = butterfly) -> Check:
-    def one_variable() -> Implication:
-        f = z3.Reals("f0 f1")
-        alpha = [value / 2 for value in step(*f)]
-        defined = [2 * alpha[z] == sum(f[x] * character(z, x) for x in (0, 1)) for z in (0, 1)]
-        restored = [f[x] == sum(alpha[z] * character(z, x) for z in (0, 1)) for x in (0, 1)]
-        products = {
-            (y, z): sum(character(y, x) * character(z, x) for x in (0, 1)) for y in (0, 1) for z in (0, 1)
-        }
-        return [], z3.And(*defined, *restored, *(value == 2 * (y == z) for (y, z), value in products.items()))
+    def one_more_variable(proof: Proof) -> Expr:
+        """Over the points of n variables: two characters, and the two halves of a function of n + 1.
+        Over the characters: their values at one point, and the coefficients of the two halves.
+        """
+        chi, psi, f0, f1, at_x, a0, a1 = vectors("chi psi f0 f1 at_x a0 a1")
+        transform = step(total(f0 * chi), total(f1 * chi))
+        alpha = [value / 2 for value in step(a0, a1)]
+        facts = []
+        for y, z in product((0, 1), repeat=2):
+            inner = sum(total(character(y, x) * chi * character(z, x) * psi) for x in (0, 1))
+            facts.append(inner == 2 * (y == z) * total(chi * psi))
+        for b in (0, 1):
+            facts.append(total((f0 + character(b, 1) * f1) * chi) == transform[b])
+            expansion = sum(total(alpha[z] * character(z, b) * at_x) for z in (0, 1))
+            facts.append(expansion == total((a0, a1)[b] * at_x))
+        return proof.termwise("Split each sum at the new variable", *facts)
 
     return Using(
-        ["independence", "induction", "linearity of finite sums"],
-        "A character is a product of characters of one variable, so inner products factor; and f is expanded "
-        "in one variable at a time, with the others held fixed.",
-        Valid(one_variable, scope="in each variable, the two characters are orthonormal and restore any f"),
+        ["induction"],
+        "Induction on n. Without variables, the only character is 1 and f is its own coefficient.",
+        Derivation(
+            one_more_variable,
+            scope="one more variable keeps the characters orthonormal, and a step of the fast transform "
+            "gives coefficients that restore f",
+        ),
     )
 
 
 def transform_is_orthogonal(n: int) -> bool:
     H, unit = characters(n), np.eye(1 << n, dtype=int)
     return np.array_equal(list(map(walsh_hadamard, unit)), H) and np.array_equal(H @ H, unit << n)
+
+
+def one_bit() -> Implication:
+    u, y, other = z3.Bools("u y other")
+    chi = [z3.If(z3.And(u, x), -1, 1) for x in (y, other, z3.Xor(y, other))]
+    return [], chi[0] * chi[1] == chi[2]
+
+
+CHARACTERS_MULTIPLY = Valid(one_bit, scope="χ_u(y)·χ_u(y′) = χ_u(y⊕y′), bit by bit")
 
 
 def correlation(penalty: int = 1) -> Check:
@@ -82,19 +101,22 @@ def parseval(step: Step = butterfly) -> Check:
     return Using(
         ["induction"],
         "After all n steps the table holds 2^n·α, and its sum of squares is 2^n·Σf².",
-        Derivation(script, scope="each step of the fast transform doubles the sum of squares, at any length"),
+        AllOf(
+            Derivation(script, scope="each step of the fast transform doubles the sum of squares"),
+            basis(step),
+        ),
     )
 
 
 def dnfs(n: int) -> Iterator[Case]:
-    """Up to 3 variables, all DNFs of at most 2 terms; and seeded random ones."""
+    """Up to 3 variables, all DNFs of at most 3 terms; and seeded random ones."""
     rng = Random(n)
 
     def random_term(width: int) -> Term:
         variables, signs = sum(1 << j for j in rng.sample(range(n), width)), rng.getrandbits(n)
         return Term(variables & signs, variables & ~signs)
 
-    chosen = [some for s in range(3) for some in combinations(terms(n), s)] if n <= 3 else []
+    chosen = [some for s in range(4) for some in combinations(terms(n), s)] if n <= 3 else []
     chosen += [tuple(random_term(rng.randint(1, min(n, 5))) for _ in range(s)) for s in range(1, 13)]
     return ({"n": n, "f": DNF(some)} for some in chosen)
 
@@ -195,6 +217,11 @@ def sparsity(growth: int = 2) -> Check:
             conclusions.append(total(size(alpha)) <= factor * (A + B))
         return z3.And(conclusions)
 
+    def root() -> Implication:
+        (a, b), bit = z3.Reals("a b"), z3.Bool("bit")
+        chi = z3.If(bit, -1, 1)
+        return [], z3.If(bit, b, a) == (a + chi * a + b - chi * b) / 2
+
     def tail(proof: Proof) -> Expr:
         (size,), (s, eps) = vectors("size"), z3.Reals("s eps")
         proof.assume(s > 0, eps > 0, size >= 0, total(size) <= s)
@@ -207,6 +234,8 @@ def sparsity(growth: int = 2) -> Check:
         "A leaf has one coefficient, ±1. A tree is (1+χ)/2 times one subtree plus (1−χ)/2 times the other, "
         "and multiplying by a character χ permutes the coefficients.",
         AllOf(
+            Valid(root, scope="a tree with subtrees a and b is (a + χa + b − χb)/2"),
+            CHARACTERS_MULTIPLY,
             Derivation(
                 split, scope="a split at most adds the subtrees' Σ|α|, and doubles their total support"
             ),
@@ -223,11 +252,6 @@ def is_sparse(n: int, tree: Tree) -> bool:
 
 
 def search(survivors: int = 1) -> Check:
-    def one_bit() -> Implication:
-        u, y, other = z3.Bools("u y other")
-        chi = [z3.If(z3.And(u, x), -1, 1) for x in (y, other, z3.Xor(y, other))]
-        return [], chi[0] * chi[1] == chi[2]
-
     def level(proof: Proof) -> Expr:
         (B,), theta = vectors("B"), z3.Real("theta")
         proof.assume(theta > 0, B >= 0, total(B) == 1)
@@ -254,7 +278,7 @@ def search(survivors: int = 1) -> Check:
             Derivation(
                 extensions, scope="all prefixes of a large coefficient survive, and no small one does"
             ),
-            Valid(one_bit, scope="χ_u(y)·χ_u(y′) = χ_u(y⊕y′), bit by bit"),
+            CHARACTERS_MULTIPLY,
             parseval(),
         ),
     )
@@ -324,17 +348,17 @@ CLAIMS = [
         "fourier.dnf-concentration",
         r"An $s$-term DNF has $\sum_z |z|\alpha_z^2 \le 2\log_2(s+1)$, so the degrees above "
         r"$2\log_2(s+1)/\epsilon$ carry weight at most $\epsilon$.",
-        Corroborated(
+        AllOf(
             concentration(),
             Exhaustive(
                 dnfs,
                 is_concentrated,
                 sizes=range(1, 11),
-                scope="all DNFs of 2 terms for n ≤ 3, and seeded random DNFs for n ≤ {n}",
+                scope="all DNFs of up to 3 terms for n ≤ 3, and seeded random DNFs for n ≤ {n}",
             ),
         ),
         source="Kearns",
-        expected="proved",
+        expected="checked",
         near_miss=concentration(share=Fraction(9, 10)),
     ),
     Claim(
@@ -376,12 +400,12 @@ CLAIMS = [
         r"The weight $B(u) = \sum_v \alpha_{uv}^2$ is $E[f(y,x)f(y',x)\chi_u(y \oplus y')]$, which "
         r"membership queries estimate. Keeping the prefixes with $B(u) \ge \theta^2$ keeps at most "
         r"$1/\theta^2$ of each length, and ends with exactly the $z$ that have $|\alpha_z| \ge \theta$.",
-        Corroborated(
+        AllOf(
             search(),
             Exhaustive(functions, search_is_exact, sizes=range(1, 4), scope="all ±1 functions for n ≤ {n}"),
         ),
         source="Kearns",
-        expected="proved",
+        expected="checked",
         near_miss=search(survivors=2),
     ),
 ]

@@ -13,7 +13,7 @@ from z3 import And, Implies, Reals
 
 from colt_verify.learners.arithmetic import dot, total, where
 from colt_verify.learners.batch.margin import maximum_margin
-from colt_verify.learners.bounds import rounded
+from colt_verify.learners.bounds import holds_at
 from colt_verify.learners.online.adversary import Game
 from colt_verify.learners.online.perceptron import Kernel, KernelPerceptron, Perceptron, polynomial
 from colt_verify.learners.online.protocol import State, run
@@ -60,7 +60,7 @@ def novikoff(proof: Proof, make: type[Perceptron]) -> Expr:
     proof.termwise("At first w = 0", dot(v, w0) == 0, dot(w0, w0) == 0)
     proof.induction(
         "after M mistakes, v·w ≥ Mγ and ‖w‖² ≤ MR²",
-        lambda w, M: And(M >= 0, dot(v, w) >= M * gamma, dot(w, w) <= M * R * R),
+        And(M >= 0, dot(v, w) >= M * gamma, dot(w, w) <= M * R * R),
         state=(w, M),
         start=(w0, 0),
         after=(w2, M + wrong),
@@ -102,18 +102,14 @@ def perceptron(make: type[Perceptron]) -> Check:
 
 def lockstep(proof: Proof) -> Expr:
     """x and z are feature vectors, and `score` is Σ y_j·K(x_j, z) over the mistakes, for any fixed z."""
-    learner, (w, x, z), label, score = (
-        Perceptron(LENGTH),
-        vectors("w x z"),
-        z3.Bool("label"),
-        z3.Real("score"),
-    )
+    learner, (w, x, z) = Perceptron(LENGTH), vectors("w x z")
+    label, score = z3.Bool("label"), z3.Real("score")
     added = as_real(learner.predict(w, x) != label) * where(label, 1, -1) * dot(x, z)
     w0, w2 = learner.start(), learner.update(w, x, label)
     proof.termwise("At first w = 0", dot(z, w0) == 0)
     proof.induction(
         "w·z is the sum of y·K(x, z) over the mistakes",
-        lambda w, score: dot(z, w) == score,
+        dot(z, w) == score,
         state=(w, score),
         start=(w0, 0),
         after=(w2, score + added),
@@ -151,6 +147,11 @@ def one_more_factor(proof: Proof) -> Expr:
     )
 
 
+def unordered(x: Point, k: int) -> list[int]:
+    """A near miss: each product only once."""
+    return [prod(factors) for factors in combinations_with_replacement(x, k)]
+
+
 def polynomial_kernel(features: Callable[[Point, int], list[int]]) -> Check:
     def pairs(n: int) -> Iterator[Case]:
         points = combinations(product((-1, 2), repeat=n), 2)
@@ -160,7 +161,7 @@ def polynomial_kernel(features: Callable[[Point, int], list[int]]) -> Check:
         Using(
             ["induction"],
             "For k = 0 both sides are 1, and each further factor multiplies both by x·x′.",
-            Derivation(one_more_factor, scope="φ(x)·φ(x′) = (x·x′)^k for all n and k"),
+            Derivation(one_more_factor, scope="one more factor multiplies φ(x)·φ(x′) by x·x′, for all n"),
         ),
         Exhaustive(
             pairs,
@@ -215,7 +216,7 @@ def kernel_dimension(dimension: str) -> Check:
         "the span. Points with independent features take any signs, and no more points are shattered.",
         Exhaustive(
             spans,
-            lambda n, k, rank: rank == rounded("floor", dimension, {"n": n, "k": k}) <= n**k,
+            partial(holds_at, f"rank == {dimension} <= n^k"),
             sizes=range(1, 5),
             scope="the exact rank of the features for n ≤ {n} and k ≤ 4",
         ),
@@ -245,10 +246,15 @@ def separable(strictly: bool = True) -> Check:
         return bool(best) == bool(squares) and best.squared_margin == max(squares, default=0)
 
     return Corroborated(
-        Derivation(
-            rescaling,
-            scope="a direction with least margin g > 0 scales to a feasible point, of norm 1/g if it is a "
-            "unit vector; a feasible point of norm g scales to a unit vector with margin 1/g",
+        Using(
+            ["the extreme value theorem"],
+            "Finitely many positive margins have a positive least one. It has a maximum γ over unit vectors, "
+            "and the two scalings carry that maximum to the least norm, and back.",
+            Derivation(
+                rescaling,
+                scope="a direction with least margin g > 0 scales to a feasible point, of norm 1/g if it is a "
+                "unit vector; a feasible point of norm g scales to a unit vector with margin 1/g",
+            ),
         ),
         Exhaustive(
             lambda m: ({"Z": Z} for Z in combinations(SQUARE, m)),
@@ -300,9 +306,7 @@ CLAIMS = [
         polynomial_kernel(phi),
         source="CS228 §9.1",
         expected="proved",
-        near_miss=polynomial_kernel(
-            lambda x, k: list(map(prod, combinations_with_replacement(x, k)))
-        ),  # unordered
+        near_miss=polynomial_kernel(unordered),
     ),
     Claim(
         "linear.kernel-cost",
@@ -339,6 +343,7 @@ CLAIMS = [
     ),
     Claim(
         "linear.separable",
+        r"Separators pass through the origin. "
         r"Some $v$ has all $y_i(v \cdot x_i) > 0$ iff the linear program $y_i(v \cdot x_i) \ge 1$ is "
         r"feasible, iff the margin $\gamma$ is positive. Then $1/\gamma$ is the least norm of a feasible "
         "$v$.",

@@ -9,14 +9,18 @@ import z3
 
 from colt_verify.concepts.boolean import Parity
 from colt_verify.concepts.samples import Sample, errors
+from colt_verify.learners.arithmetic import total
 from colt_verify.learners.batch.geometric import trimmed_interval
 from colt_verify.learners.batch.parity import solve_parity
 from colt_verify.learners.binomial import at_least, at_most
 from colt_verify.learners.queries.statistical import chance, with_noise
+from colt_verify.solvers.smt import Expr
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Using
 from colt_verify.suite.claim import Check, Claim, Erratum
+from colt_verify.suite.derivation import Derivation, Proof
 from colt_verify.suite.solver_checks import Implication, Valid
+from colt_verify.suite.vectors import subsets, vectors
 
 
 def clean_sample(least: str = "1/4") -> Check:
@@ -25,6 +29,22 @@ def clean_sample(least: str = "1/4") -> Check:
         Bound(f"{least} <= (1 - eta)^(1/eta) < 1/e", assume=rate),
         Bound("(1 - eta)/e <= (1 - eta)^(1/eta)", assume=rate),
     )
+
+
+def trimming(proof: Proof) -> Expr:
+    """At the lower end a of the target. Its lowest ε/2 ends at `edge`, and `low` is the (k+1)-th point."""
+    (x,), (malicious,), (a, edge, low, k) = vectors("x"), subsets("malicious"), z3.Reals("a edge low k")
+    proof.assume(total(x < low) <= k, total(x <= low) > k, z3.Or(malicious, x >= a))
+    proof.assume(total(malicious) <= k, total(z3.And(z3.Not(malicious), x <= edge)) > k)
+    proof.termwise(
+        "Points outside the target are malicious", total(x <= low) <= total(malicious), when=low < a
+    )
+    proof.termwise(
+        "Points that fall short are dropped",
+        total(z3.And(z3.Not(malicious), x <= edge)) <= total(x < low),
+        when=low > edge,
+    )
+    return z3.And(a <= low, low <= edge)
 
 
 def malicious_intervals(constant: int = 24) -> Check:
@@ -37,11 +57,11 @@ def malicious_intervals(constant: int = 24) -> Check:
         return [eps > 0, 2 * eps <= 1, eta >= 0, 8 * eta <= eps], z3.And(many_bad, few_good)
 
     return Using(
-        ["the Chernoff bounds", "the union bound", "the pigeonhole principle"],
+        ["the Chernoff bounds", "the union bound"],
         "Three things can go wrong: more than k examples are malicious, or at most k honest ones fall in the "
-        "lowest or the highest ε/2 of the positives. Otherwise one of the k + 1 outermost points at each end "
-        "is honest, so the output lies within the target; and it reaches into both of those parts.",
+        "lowest or the highest ε/2 of the positives. The upper end mirrors the lower one.",
         AllOf(
+            Derivation(trimming, scope="outside three events, each end of the output is in the outer ε/2"),
             Valid(exponents, scope="each of the three events has probability at most exp(−εm/24)"),
             Bound(
                 f"3*exp(-eps*m/{constant}) <= delta",
@@ -75,9 +95,8 @@ def disagreement(slope: int = 2) -> Check:
         mass, eta = z3.RealVector("mass", 4), z3.Real("eta")
         clean = list(zip(product((False, True), (False, True)), mass, strict=True))
         p, noisy = (chance(lambda h, label: h != label, D) for D in (clean, with_noise(clean, eta)))
-        return [sum(mass) == 1, *(v >= 0 for v in [*mass, eta, 1 - eta])], noisy == eta + (
-            1 - slope * eta
-        ) * p
+        distribution = [sum(mass) == 1, *(v >= 0 for v in [*mass, eta, 1 - eta])]
+        return distribution, noisy == eta + (1 - slope * eta) * p
 
     return Using(
         ["independence"],
@@ -156,7 +175,8 @@ CLAIMS = [
     ),
     Claim(
         "noise.parity",
-        "Learning parities under noise is conjectured to be intractable. One flipped label can break "
+        "Learning parities under noise is conjectured to be intractable. On the whole cube of 3 or more "
+        "variables, one flipped label breaks "
         "Gaussian elimination, while a search over all $2^n$ parities still finds the target.",
         noisy_parity(range(3, 5)),
         source="CS228 §14.1",

@@ -11,11 +11,12 @@ from z3 import And, Bools, Consts, Exists, ForAll, If, Implies, Not, Or
 
 from colt_verify.concepts.boolean import DNF, Term, terms
 from colt_verify.concepts.samples import Hypothesis, Sample, consistent, from_digits, truth_table
+from colt_verify.learners import LearningCurve
 from colt_verify.learners.arithmetic import total
 from colt_verify.learners.batch.elimination import eliminate, survives
 from colt_verify.learners.batch.failure import Task, failure_probability, uniform
 from colt_verify.learners.batch.greedy import cover_steps, greedy_cover, greedy_list, qualifies
-from colt_verify.learners.bounds import rounded
+from colt_verify.learners.bounds import holds_at, rounded
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Instance, Using
@@ -26,7 +27,7 @@ from colt_verify.suite.solver_checks import Implication, Valid
 from colt_verify.suite.vectors import INDEX, LENGTH, formula, subsets, term, vectors
 
 from .boolean import BOOL, NONE, POINT, VARIABLE, satisfies
-from .cube import everywhere, k_lists, labelings, sample_of, tables
+from .cube import every_sample, everywhere, k_lists, sample_of, tables
 
 RANGES = ["0 < eps < 1", "0 < delta < 1"]
 BETAS = [Fraction(0), Fraction(1, 2), Fraction(99, 100)]
@@ -127,10 +128,8 @@ def compression(proof: Proof, factor: int, extra_bits: int) -> Expr:
 
 
 def compression_learns(factor: int, extra_bits: int = 0) -> Check:
-    size, bits = (
-        f"(({factor}*a/eps)*ln(1/delta))^(1/(1-beta))",
-        f"a*m^beta + {extra_bits}".removesuffix(" + 0"),
-    )
+    size = f"(({factor}*a/eps)*ln(1/delta))^(1/(1-beta))"
+    bits = f"a*m^beta + {extra_bits}".removesuffix(" + 0")
     return Corroborated(
         by_occam(
             Derivation(
@@ -143,13 +142,8 @@ def compression_learns(factor: int, extra_bits: int = 0) -> Check:
             lambda a: (
                 {"a": a, "beta": beta, "eps": Fraction(1, 10), "delta": Fraction(1, 2)} for beta in BETAS
             ),
-            lambda **at: (
-                rounded(
-                    "floor",
-                    f"ln(delta) - ({bits})*ln(2) - m*ln(1-eps)",
-                    {**at, "m": rounded("ceil", size, at)},
-                )
-                >= 0
+            lambda **at: holds_at(
+                f"({bits})*ln(2) + m*ln(1-eps) <= ln(delta)", **at, m=rounded("ceil", size, at)
             ),
             sizes=[1, 2],
             scope="the least such m, for a up to {n} and beta = 0, 1/2 and 0.99",
@@ -173,6 +167,11 @@ def terms_are_distinct() -> Implication:
     )
 
 
+def nothing_is_dropped() -> Implication:
+    value, positive = subsets("value positive")
+    return [ForAll([INDEX], Not(positive))], And(survives(value, positive), survives(Not(value), positive))
+
+
 def conjunctions(count: str) -> Check:
     def outputs(n: int) -> int:  # elimination's, from no positive example or from two
         pairs = ([(x, True), (y, True)] for x in range(1 << n) for y in range(x + 1))
@@ -188,11 +187,12 @@ def conjunctions(count: str) -> Check:
                     scope="distinct satisfiable terms differ, and all others are constant 0",
                 ),
             ),
+            Valid(nothing_is_dropped, scope="without positives, elimination keeps both x and ¬x"),
             enough(f"(ln({count}) + ln(1/delta))/eps", "3^n + 1", "n >= 1", integers="n"),
         ),
         Exhaustive(
             lambda n: [{"n": n, "outputs": outputs(n)}],
-            lambda n, outputs: outputs == rounded("floor", count, {"n": n}),
+            partial(holds_at, f"outputs == {count}"),
             sizes=range(1, 6),
             deep=[6],
             scope="the functions that elimination outputs, counted up to n = {n}",
@@ -226,25 +226,20 @@ def a_rule_makes_progress() -> Implication:
 def greedy_list_is_complete(order: Callable[[int, int], list[Term]]) -> Check:
     def cases(n: int) -> Iterator[Case]:
         for k in range(1, min(n, 2) + 1):
-            possible, candidates = set(labelings(k_lists(n, k), n)), order(n, k)
-            for seen, f in labelings(range(everywhere(n) + 1), n):
-                yield {
-                    "sample": sample_of(n, seen, f),
-                    "k": k,
-                    "order": candidates,
-                    "exists": (seen, f) in possible,
-                }
+            candidates = order(n, k)
+            yield from ({**case, "k": k, "order": candidates} for case in every_sample(k_lists(n, k), n))
 
     def holds(sample: Sample, k: int, order: list[Term], exists: bool) -> bool:
         h = greedy_list(sample, k, order)
-        return exists if h and consistent(h, sample) else h is None and not exists
+        return exists if h is not None and consistent(h, sample) else h is None and not exists
 
     return Corroborated(
         Using(
-            ["induction"],
+            ["induction", "counting subsets", "the product rule"],
             "Of the remaining examples take one, e, that a consistent list decides earliest. Its term "
             "qualifies, and so does any narrower term that is true on e, such as one padded to k literals. "
-            "Each rule removes an example and labels only rightly, so the list ends and is consistent.",
+            "Each rule removes an example and labels only rightly, so the list ends and is consistent. "
+            "A term of exactly k literals is k of the variables, each with a sign.",
             AllOf(
                 Valid(some_term_qualifies, scope="while a consistent list exists, some term qualifies"),
                 Valid(
@@ -284,7 +279,7 @@ def list_count(count: str) -> Check:
         ),
         Exhaustive(
             lambda n: [{"n": n, "functions": len(k_lists(n, 1))}],
-            lambda n, functions: functions <= rounded("floor", count, {"n": n}),
+            partial(holds_at, f"functions <= {count}"),
             sizes=range(1, 6),
             scope="the 1-decision lists, counted up to n = {n}",
         ),
@@ -320,7 +315,7 @@ def greedy_cover_is_short(share: Callable[[int], Fraction]) -> Check:
 
     return Corroborated(
         Using(
-            ["the union bound", "induction"],
+            ["the sum rule", "induction"],
             "So the k variables of the target together cover what is left, and t rounds leave at most "
             "m(1 − 1/k)^t negative examples, which is none at t = ⌊k ln m⌋ + 1.",
             AllOf(
@@ -422,11 +417,18 @@ CLAIMS = [
         source="CS228 §5.3",
         expected="proved",
         near_miss=conjunctions("3^n"),
+        picture=LearningCurve(
+            eliminate,
+            Task(Term(0b01, 0b10), uniform(range(64)), 6),
+            "(ln(3^6 + 1) + ln(1/delta))/m",
+            sizes=[10, 15, 20, 30, 40, 60],
+            trials=100,
+        ),
     ),
     Claim(
         "occam.greedy-list",
-        "In any order of scanning, the greedy algorithm finds a consistent $k$-decision list whenever one "
-        r"exists. For $n \ge k$ it needs only the terms of exactly $k$ literals.",
+        "In any order of scanning, the greedy algorithm finds a consistent $k$-decision list iff one "
+        r"exists. For $n \ge k$ it needs only the $2^k\binom{n}{k}$ terms of exactly $k$ literals.",
         greedy_list_is_complete(lambda n, k: [t for t in terms(n, k) if t.size == k][::-1]),
         source="CS228 Ex 6.2, Prop 6.3",
         expected="proved",
@@ -453,6 +455,13 @@ CLAIMS = [
         source="CS228 Prop 6.4",
         expected="proved",
         near_miss=list_count("factorial(n)*2^n"),
+        picture=LearningCurve(
+            partial(greedy_list, k=1),
+            Task(lambda x: (x & -x).bit_length() % 2 == 1, uniform(range(64)), 6),  # is the first 1 odd?
+            "(6*ln(24) + ln(1/delta))/m",
+            sizes=[10, 20, 40, 80, 160],
+            trials=100,
+        ),
     ),
     Claim(
         "occam.greedy-cover.as-printed",

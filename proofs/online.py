@@ -31,8 +31,8 @@ from colt_verify.suite.learner_checks import EstimatedFailure, MistakeBound
 from colt_verify.suite.solver_checks import Implication, Valid
 from colt_verify.suite.vectors import as_real
 
-from . import winnow
 from .occam import RANGES
+from .winnow import WINNOW1, WINNOW2, literals_run_out, winnow1_potential, winnow2_potential
 
 STATE, POINT, BOOL = z3.DeclareSort("State"), z3.DeclareSort("Instance"), z3.BoolSort()
 
@@ -74,19 +74,18 @@ def bisection(sort: Expr) -> Check:
     )
 
 
-def elimination(bound: str) -> Check:
+def elimination_games(bound: str) -> MistakeBound:
     def game(n: int) -> Game:
         sets = [tuple(ones(mask)) for mask in range(1 << n)]
         return Game(Elimination(n), (Disjunction(*sides) for sides in product(sets, sets)), cube(n))
 
-    return Corroborated(
-        Derivation(
-            partial(winnow.elimination, make=Elimination, bound=bound),
-            scope=f"at most {bound} mistakes, the first of which drops n literals, for every n, target and "
-            "sequence",
-        ),
-        MistakeBound(game, bound, values={"n": range(1, 5)}, deep={"n": range(1, 6)}),
-    )
+    return MistakeBound(game, bound, values={"n": range(1, 5)}, deep={"n": range(1, 6)})
+
+
+def elimination(bound: str) -> Check:
+    script = partial(literals_run_out, make=Elimination, bound=bound)
+    scope = f"at most {bound} mistakes, the first of which drops n literals, for every n, target and sequence"
+    return Corroborated(Derivation(script, scope=scope), elimination_games(bound))
 
 
 class Backward(Winnow1):
@@ -106,7 +105,7 @@ class Stalls(Winnow1):
 def winnow1_games(make: Callable[[int], Winnow1]) -> MistakeBound:
     return MistakeBound(
         lambda n, k: Game(make(n), monotone_disjunctions(n, k), cube(n)),
-        winnow.WINNOW1,
+        WINNOW1,
         values={"n": range(1, 5), "k": [1, 2]},
         deep={"n": range(1, 7)},
     )
@@ -122,7 +121,7 @@ def winnow1_steps(make: Callable[[Any], Winnow1]) -> Check:
 
     return Corroborated(
         Derivation(
-            partial(winnow.winnow1, make=make),
+            partial(winnow1_potential, make=make),
             scope="relevant weights stay positive, only weights below n are doubled, promotions ≤ k⌈lg n⌉ "
             "and eliminations ≤ promotions + 1, for every n, k, target and sequence",
         ),
@@ -137,15 +136,14 @@ def winnow1_steps(make: Callable[[Any], Winnow1]) -> Check:
 
 
 def winnow1(make: Callable[[Any], Winnow1]) -> Check:
-    script = partial(winnow.winnow1, make=make, bound=winnow.WINNOW1)
-    scope = f"at most {winnow.WINNOW1} mistakes, for every n, k, target and sequence"
+    script = partial(winnow1_potential, make=make, bound=WINNOW1)
+    scope = f"at most {WINNOW1} mistakes, for every n, k, target and sequence"
     return Corroborated(Derivation(script, scope=scope), winnow1_games(make))
 
 
 def winnow2(make: Callable[[Any, Any, Any], Winnow2]) -> Check:
-    def game(
-        n: int, delta: Fraction, theta: int, mu: int
-    ) -> Game:  # the target: 1/δ of the first μ/δ features
+    def game(n: int, delta: Fraction, theta: int, mu: int) -> Game:
+        """The target needs 1/δ of the first μ/δ features."""
         voters = int(mu / delta)
         return Game(
             make(n, 1 + Fraction(delta) / 2, theta), [lambda x: sum(x[:voters]) * delta >= 1], cube(n)
@@ -154,10 +152,10 @@ def winnow2(make: Callable[[Any, Any, Any], Winnow2]) -> Check:
     values = {"n": [2, 3], "delta": [Fraction(1), Fraction(1, 2)], "theta": [1, 3], "mu": [1]}
     return Corroborated(
         Derivation(
-            partial(winnow.winnow2, make=make, bound=winnow.WINNOW2),
-            scope=f"at most {winnow.WINNOW2} mistakes, where mu is Σμ_i, for all parameters and sequences",
+            partial(winnow2_potential, make=make, bound=WINNOW2),
+            scope=f"at most {WINNOW2} mistakes, where mu is Σμ_i, for all parameters and sequences",
         ),
-        MistakeBound(game, winnow.WINNOW2, values=values, deep={"n": [2, 3, 4]}),
+        MistakeBound(game, WINNOW2, values=values, deep={"n": [2, 3, 4]}),
     )
 
 
@@ -166,10 +164,10 @@ def printed_winnow2(**at: Any) -> Case:
         return worst_case(Game(Winnow2(1, alpha, theta), [Disjunction((0,))], cube(1))).mistakes
 
     slow = mistakes(Fraction(101, 100), 2)
-    repaired = approximately(winnow.WINNOW2, {**at, "delta": 1, "theta": 2})
+    repaired = approximately(WINNOW2, {**at, "delta": 1, "theta": 2})
     return {
         "mistakes": mistakes(1 + at["delta"] / 2, at["theta"]),
-        "bound": rounded("ceil", winnow.WINNOW2.replace("ln(theta)", "ln(delta)"), at),
+        "bound": rounded("ceil", WINNOW2.replace("ln(theta)", "ln(delta)"), at),
         "with ln θ, at δ = 1, θ = 2, α = 1.01": f"{slow} mistakes against {repaired:.1f}",
     }
 
@@ -249,9 +247,7 @@ def streaks_add_up(proof: Proof) -> Expr:
     streak2 = survived(streak, wrong)
     proof.induction(
         "each example is a mistake, or counts toward the streak of one of the hypotheses",
-        lambda t, made, streak, longest: And(
-            made >= 0, streak >= 0, streak <= longest, t <= made * (longest + 1) + streak
-        ),
+        And(made >= 0, streak >= 0, streak <= longest, t <= made * (longest + 1) + streak),
         state=(t, made, streak, longest),
         start=(0, 0, 0, 0),
         after=(t + 1, made + as_real(wrong), streak2, If(streak2 > longest, streak2, longest)),
@@ -406,6 +402,7 @@ CLAIMS = [
         source="CS228 Ex 6.8",
         expected="proved",
         near_miss=elimination("n"),
+        picture=elimination_games("n + 1").draw,
     ),
     Claim(
         "online.winnow-steps",

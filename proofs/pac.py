@@ -31,7 +31,7 @@ from colt_verify.suite.solver_checks import Implication, Valid
 from colt_verify.suite.vectors import INDEX, vectors
 
 from .boolean import BOOL, DE_MORGAN, DISTRIBUTIVE_LAW
-from .cube import Tables, everywhere, fits, k_cnfs, k_dnfs, labelings, sample_of, tables
+from .cube import Tables, every_sample, fits, k_cnfs, k_dnfs, tables
 from .occam import RANGES, by_occam, enough
 
 INSTANCE, CANDIDATE = z3.DeclareSort("Instance"), z3.DeclareSort("Candidate")
@@ -99,10 +99,8 @@ def interval(examples: str) -> Check:
 
 def elimination_is_safe(keeps: Callable[[Expr, Expr], Expr] = survives) -> Implication:
     """The candidates are literals or clauses, and the target is the AND of some of them."""
-    value, in_target = (
-        z3.Function("value", CANDIDATE, INSTANCE, BOOL),
-        z3.Function("in_target", CANDIDATE, BOOL),
-    )
+    value = z3.Function("value", CANDIDATE, INSTANCE, BOOL)
+    in_target = z3.Function("in_target", CANDIDATE, BOOL)
     z, x, (drawn,) = z3.Const("z", CANDIDATE), z3.Const("x", INSTANCE), vectors("drawn", INSTANCE)
 
     def conjunction(members: Expr, x: Expr) -> Expr:
@@ -147,11 +145,13 @@ def two_term_dnfs(n: int) -> Tables:
     return frozenset(a | b for a, b in combinations_with_replacement(conjunctions(n), 2))
 
 
-def learns_conjunctions(examples: str) -> Check:
-    def rare_zeros(n: int, eps: str) -> Task:  # each variable is 0 on one point of mass just over ε
-        mass, top = Fraction(eps) * Fraction(101, 100), (1 << n) - 1
-        return Task(Term(), {top: 1 - n * mass} | {top ^ 1 << j: mass for j in range(n)}, n)
+def rare_zeros(n: int, eps: str) -> Task:
+    """The target is 1, and each variable is 0 on one point of mass just over ε."""
+    mass, top = Fraction(eps) * Fraction(101, 100), (1 << n) - 1
+    return Task(Term(), {top: 1 - n * mass} | {top ^ 1 << j: mass for j in range(n)}, n)
 
+
+def learns_conjunctions(examples: str) -> Check:
     values = {"n": [1, 2, 4], "eps": ["1/10", "1/5"], "delta": ["1/20", "1/2"]}
     return Corroborated(
         elimination("2*n", examples),
@@ -178,6 +178,19 @@ K_CNF = AllOf(
         ),
     ),
 )
+
+
+def learns_by_clauses(k: int, targets: Callable[[int], Tables], name: str, *lemmas: Check) -> Check:
+    """The proof for all k, and elimination over clauses of k literals run on targets of width 2."""
+    learner, task = partial(eliminate_clauses, k=k), Task(lambda x: x in (0, 3), uniform(range(4)), 2)
+    examples = "(8/eps)*(ln(8) + ln(1/delta))"  # two variables have 8 clauses
+    return Corroborated(
+        AllOf(K_CNF, *lemmas),
+        AllOf(
+            fits(learner, targets, name),
+            FailureBound(learner, task, examples, depends_on="set", values=SMALL),
+        ),
+    )
 
 
 def flipping_keeps_errors() -> Implication:
@@ -223,14 +236,9 @@ def larger_class(included: Callable[[Expr, Expr], Expr]) -> Check:
 
 
 def parity(solve: Callable[[Sample], Parity | None]) -> Check:
-    def cases(n: int) -> Iterator[Case]:
-        possible = set(labelings(tables(map(Parity, range(1 << n)), n), n))
-        for seen, f in labelings(range(everywhere(n) + 1), n):
-            yield {"sample": sample_of(n, seen, f), "exists": (seen, f) in possible}
-
     return AllOf(
         Exhaustive(
-            cases,
+            lambda n: every_sample(tables(map(Parity, range(1 << n)), n), n),
             lambda sample, exists: consistent(h, sample) if (h := solve(sample)) else not exists,
             sizes=range(1, 4),
             scope="elimination finds a consistent parity if there is one, for every sample on up to {n} "
@@ -305,15 +313,22 @@ CLAIMS = [
         source="CS228 Thm 2.4",
         expected="proved",
         near_miss=learns_conjunctions("ln(1/delta)/eps"),
+        picture=LearningCurve(
+            eliminate,
+            rare_zeros(4, "1/20"),
+            "(8/m)*(ln(8) + ln(1/delta))",
+            sizes=[10, 20, 40, 80, 160, 320],
+            trials=100,
+        ),
     ),
     Claim(
         "pac.k-cnf",
         "For fixed $k$, elimination over the clauses of at most $k$ literals learns $k$-CNF. There are "
         r"$\sum_{j=1}^{k} 2^j \binom{n}{j} \le (2n)^k$ of them, which is $8n^3$ for $k = 3$.",
-        Corroborated(K_CNF, fits(partial(eliminate_clauses, k=2), partial(k_cnfs, k=2), "a 2-CNF")),
+        learns_by_clauses(2, partial(k_cnfs, k=2), "a 2-CNF"),
         source="CS228 §4.2",
         expected="proved",
-        near_miss=Corroborated(K_CNF, fits(partial(eliminate_clauses, k=1), partial(k_cnfs, k=2), "a 2-CNF")),
+        near_miss=learns_by_clauses(1, partial(k_cnfs, k=2), "a 2-CNF"),
     ),
     Claim(
         "pac.duality",
@@ -322,22 +337,16 @@ CLAIMS = [
         duality(partial(eliminate_terms, k=1)),
         source="CS228 §4.2",
         expected="proved",
-        near_miss=duality(
-            lambda sample: dual(eliminate_clauses(sample, 1), sample.n)
-        ),  # the sample is not flipped
+        near_miss=duality(lambda sample: dual(eliminate_clauses(sample, 1), sample.n)),  # no flip
     ),
     Claim(
         "pac.k-term-by-cnf",
         "For fixed $k$, clause elimination finds a $k$-CNF consistent with any sample of a $k$-term DNF, "
         "by testing polynomially many clauses on each example. So it learns $k$-term DNF.",
-        Corroborated(
-            AllOf(DISTRIBUTIVE_LAW, K_CNF), fits(partial(eliminate_clauses, k=2), two_term_dnfs, "2 terms")
-        ),
+        learns_by_clauses(2, two_term_dnfs, "a 2-term DNF", DISTRIBUTIVE_LAW),
         source="CS228 Prop 4.1; Kearns",
         expected="proved",
-        near_miss=Corroborated(
-            AllOf(DISTRIBUTIVE_LAW, K_CNF), fits(partial(eliminate_clauses, k=1), two_term_dnfs, "2 terms")
-        ),
+        near_miss=learns_by_clauses(1, two_term_dnfs, "a 2-term DNF", DISTRIBUTIVE_LAW),
     ),
     Claim(
         "pac.larger-class",
@@ -355,5 +364,12 @@ CLAIMS = [
         source="CS228 §14.1",
         expected="checked",
         near_miss=parity(from_positives),
+        picture=LearningCurve(
+            solve_parity,
+            Task(Parity(0b101101), uniform(range(64)), 6),
+            "(6*ln(2) + ln(1/delta))/m",
+            sizes=range(4, 21, 2),
+            trials=100,
+        ),
     ),
 ]

@@ -9,7 +9,7 @@ import z3
 from colt_verify.learners.batch.retraining import retrain
 from colt_verify.solvers.smt import real
 from colt_verify.suite.bound_check import Bound
-from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Instance, Using
+from colt_verify.suite.checks import AllOf, Case, Exhaustive, Instance, Using
 from colt_verify.suite.claim import Check, Claim, Erratum
 from colt_verify.suite.solver_checks import Implication, Valid
 
@@ -49,9 +49,7 @@ def coin(optimum: int = 2) -> Valid:
 def fixed_points(unique: bool = True) -> Valid:
     def statement() -> Implication:
         theta, deployed, other = z3.Consts("theta deployed other", z3.DeclareSort("Parameter"))
-        risk = z3.Function(
-            "risk", theta.sort(), theta.sort(), z3.RealSort()
-        )  # of the first, on D(the second)
+        risk = z3.Function("risk", theta.sort(), theta.sort(), z3.RealSort())  # of θ, on D(deployed)
         retrained = z3.Function("retrained", theta.sort(), theta.sort())
         regret = risk(other, deployed) - risk(retrained(deployed), deployed)
         minimizes = z3.Implies(other != retrained(deployed), regret > 0 if unique else regret >= 0)
@@ -88,9 +86,7 @@ def retraining(constant: int = 2) -> Check:
     def distance() -> Implication:
         """The stable and an optimal point are at distance s."""
         gamma, L, eps, s, W = z3.Reals("gamma L eps s W")
-        stable, optimal, crossed = z3.Reals(
-            "stable optimal crossed"
-        )  # crossed: the optimum's risk on D(stable)
+        stable, optimal, crossed = z3.Reals("stable optimal crossed")  # the last: the optimum on D(stable)
         convex, close = crossed >= stable + gamma * s * s / 2, [crossed - optimal <= L * W, eps * s >= W]
         signs = [gamma > 0, *(v >= 0 for v in (L, eps, s))]
         return [*signs, optimal <= stable, convex, *close], s <= constant * L * eps / gamma
@@ -137,7 +133,7 @@ CLAIMS = [
     ),
     Claim(
         "performative.annuity",
-        r"For a whole lifetime $T$ and a discount $v < 1$, an annuity is worth "
+        r"For a whole lifetime $T$ and a discount $0 \le v < 1$, an annuity is worth "
         r"$\sum_{i \ge 0} \Pr[T > i]v^i = (1 - E[v^T])/(1-v)$.",
         annuity(),
         source="CS228 §16.1",
@@ -146,6 +142,7 @@ CLAIMS = [
     ),
     Claim(
         "performative.coin",
+        r"Let $0 \le \epsilon < 1/2$. "
         r"Let $x = \pm 1$, let $y$ be a coin of bias $1/2 + \mu x + \epsilon\theta' x$, and predict "
         r"$1/2 + \theta x$. The squared risk is $1/4 + \theta^2 - 2\theta(\mu + \epsilon\theta')$, and "
         r"retraining is $\theta \leftarrow \mu + \epsilon\theta$. The stable point is $\mu/(1-\epsilon)$, "
@@ -183,17 +180,18 @@ CLAIMS = [
         r"$(\epsilon\beta/\gamma)$-Lipschitz, and converges to the only stable point if "
         r"$\epsilon\beta < \gamma$. If the loss is $L$-Lipschitz in $z$, stable and optimal points are "
         r"within $2L\epsilon/\gamma$.",
-        Corroborated(
+        AllOf(
             retraining(),
             Exhaustive(
                 lambda n: ({"offset": Fraction(1), "slope": Fraction(k, n)} for k in range(1 - n, n)),
                 contracts,
                 sizes=range(1, 9),
+                deep=range(9, 41),
                 scope="squared loss, and affine shifts whose slope has a denominator up to {n}",
             ),
         ),
         source="CS228 §16.2",
-        expected="proved",
+        expected="checked",
         near_miss=retraining(constant=1),
     ),
 ]

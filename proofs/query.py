@@ -20,16 +20,9 @@ from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Inst
 from colt_verify.suite.claim import Check, Claim, Erratum
 from colt_verify.suite.solver_checks import Implication, Valid
 
+from .cube import monotone_dnfs
+
 BINARY = ("0", "1")
-
-
-@cache
-def monotone_dnfs(n: int) -> list[DNF]:
-    """Every monotone function, by its prime implicants: an antichain of points."""
-    antichains: list[tuple[int, ...]] = [()]
-    for x in range(1 << n):
-        antichains += [(*below, x) for below in antichains if all(y & ~x for y in below)]
-    return [DNF(tuple(map(Term, antichain))) for antichain in antichains]
 
 
 def printed_descent(implicants: tuple[str, ...], counterexample: str) -> Case:

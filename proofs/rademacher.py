@@ -1,7 +1,7 @@
 """Rademacher complexity, and the concentration that turns it into a generalization bound."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate, combinations, product
@@ -11,6 +11,7 @@ from operator import mul
 import z3
 
 from colt_verify.learners.arithmetic import total, where
+from colt_verify.learners.bounds import holds_at
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Instance, Using
@@ -18,8 +19,6 @@ from colt_verify.suite.claim import Check, Claim, Erratum
 from colt_verify.suite.derivation import Derivation, Proof
 from colt_verify.suite.solver_checks import Implication, Valid
 from colt_verify.suite.vectors import LENGTH, as_real, subsets, vectors
-
-from .exact import holds_at
 
 Signs = tuple[int, ...]
 
@@ -73,6 +72,12 @@ def all_subsets(points: int, m: int, delta: Fraction) -> Case:
     }
 
 
+# McDiarmid's bound for a function that each of m examples moves by at most 1/m.
+DEVIATION = Bound(
+    "exp(-2*t^2/(m*(1/m)^2)) == delta", assume=["m >= 1", "0 < delta < 1", "t == sqrt(ln(1/delta)/(2*m))"]
+)
+
+
 def generalization(share: int = 1) -> Check:
     def losses() -> Implication:
         y, h, sigma = z3.Reals("y h sigma")
@@ -89,10 +94,7 @@ def generalization(share: int = 1) -> Check:
         "So the largest gap between true and sample error has mean at most R_m. One example moves it by 1/m.",
         AllOf(
             Valid(losses, scope="σ·[h ≠ y] = σ/2 + (−σy)·h/2 at each example"),
-            Bound(
-                "exp(-2*t^2/(m*(1/m)^2)) == delta",
-                assume=["m >= 1", "0 < delta < 1", "t == sqrt(ln(1/delta)/(2*m))"],
-            ),
+            DEVIATION,
         ),
     )
 
@@ -134,16 +136,21 @@ def mcdiarmid(constant: str = "2") -> Check:
     )
 
 
-STATISTICS: dict[str, Callable[[int], int]] = {
-    "ones": int.bit_count,
-    "binary value, mod 64": lambda x: x % 64,
-    "changes": lambda x: (x ^ x >> 1).bit_count(),
-    "distinct pairs": lambda x: len({x >> j & 3 for j in range(0, x.bit_length() + 2, 2)}),
-}
+STATISTICS: list[Callable[[int], int]] = [
+    int.bit_count,
+    lambda x: x % 64,
+    lambda x: (x ^ x >> 1).bit_count(),  # changes between neighbors
+    lambda x: len({x >> j & 3 for j in range(0, x.bit_length() + 2, 2)}),  # distinct pairs
+]
 
 
-def concentrates(n: int, statistic: str) -> bool:
-    f = list(map(STATISTICS[statistic], range(1 << n)))
+def tables(n: int) -> Iterator[Case]:
+    if n <= 3:
+        yield from ({"n": n, "f": f} for f in product(range(5 - n), repeat=1 << n))
+    yield from ({"n": n, "f": list(map(statistic, range(1 << n)))} for statistic in STATISTICS)
+
+
+def concentrates(n: int, f: Sequence[int]) -> bool:
     C = sum(max(abs(value - f[x ^ 1 << j]) for x, value in enumerate(f)) ** 2 for j in range(n))
     counts, mean = sorted(Counter(f).items(), reverse=True), Fraction(sum(f), len(f))
     tails = zip((value - mean for value, _ in counts), accumulate(count for _, count in counts), strict=True)
@@ -207,19 +214,21 @@ CLAIMS = [
     ),
     Claim(
         "rademacher.mcdiarmid",
-        r"If changing its $i$-th independent input moves $f$ by at most $c_i$, then "
+        r"If changing its $i$-th independent input moves $f$ by at most $c_i$, then for $t \ge 0$, "
         r"$\Pr[f - Ef \ge t] \le \exp(-2t^2/\sum_i c_i^2)$. For a mean, this is Hoeffding's bound.",
-        Corroborated(
+        AllOf(
             mcdiarmid(),
             Exhaustive(
-                lambda n: ({"n": n, "statistic": name} for name in STATISTICS),
+                tables,
                 concentrates,
                 sizes=range(1, 13),
-                scope="the exact tails of four functions of up to {n} bits",
+                deep=(13, 14),
+                scope="the exact tails of all 0/1 functions of up to 3 fair bits, and of four statistics of "
+                "up to {n}",
             ),
         ),
         source="CS228 §18.2",
-        expected="proved",
+        expected="checked",
         near_miss=mcdiarmid(constant="2.1"),
     ),
 ]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
-from math import ceil, floor
+from math import ceil, comb, floor
 from random import Random
 from typing import Any
 
@@ -13,10 +13,10 @@ import z3
 
 from colt_verify.concepts.boolean import Leaf, Parity, Split, Term, Tree
 from colt_verify.concepts.samples import Hypothesis, bits, ones, truth_table
+from colt_verify.learners import run
 from colt_verify.learners.arithmetic import total, where
 from colt_verify.learners.batch.failure import Task, uniform
 from colt_verify.learners.binomial import at_least, at_most
-from colt_verify.learners.online import protocol as online
 from colt_verify.learners.online.perceptron import Perceptron
 from colt_verify.learners.queries.statistical import (
     Criterion,
@@ -41,6 +41,8 @@ from colt_verify.suite.solver_checks import Implication, Valid
 from colt_verify.suite.vectors import LENGTH, subsets, vectors
 
 from .fourier import basis, shape
+from .noise import disagreement
+from .occam import enough
 
 Formula = Callable[..., Any]
 
@@ -88,10 +90,10 @@ def best_test(tau: Fraction, m: int) -> Case:
 
 
 def hoeffding(spread: str = "1", constant: int = 2, *assume: str) -> Check:
-    enough = f"m >= {spread}^2*ln(2*q/delta)/({constant}*tau^2)"
+    large = f"m >= {spread}^2*ln(2*q/delta)/({constant}*tau^2)"
     return Bound(
         f"2*q*exp(-2*m*tau^2/{spread}^2) <= delta",
-        assume=["q >= 1", "tau > 0", "0 < delta < 1", *assume, enough],
+        assume=["q >= 1", "tau > 0", "0 < delta < 1", *assume, large],
     )
 
 
@@ -148,9 +150,8 @@ def printed(formula: Formula, D: dict[Any, Fraction], scope: str) -> Instance:
 
 def noise_tolerance(estimate: Formula = corrected) -> Check:
     def statement() -> Implication:
-        a, b, c, d, eta, guess = z3.Reals(
-            "a b c d eta guess"
-        )  # a = χ(x, c(x)), and b is χ on the other label
+        """a is χ(x, c(x)), and b is χ on the other label."""
+        a, b, c, d, eta, guess = z3.Reals("a b c d eta guess")
 
         def mean(rate: Expr) -> Expr:
             return (1 - eta) * estimate(a, b, rate) + eta * estimate(b, a, rate)
@@ -165,21 +166,34 @@ def noise_tolerance(estimate: Formula = corrected) -> Check:
 
     return Using(
         ["linearity of expectation", "Hoeffding's inequality", "the union bound"],
-        "Each query gets fresh examples. If only a bound on η is known, a polynomial grid of guesses has one "
-        "whose bias is below τ/2; of the resulting hypotheses, keep the one with the least corrected error.",
+        "Each query gets fresh examples. If only a bound on η is known, run the learner for each guess "
+        "on a grid up to that bound, and keep the hypothesis that disagrees least with fresh noisy labels.",
         AllOf(
             Valid(
                 statement, scope="the estimate is unbiased, with range 1/(1−2η), and stable under a wrong η"
             ),
             hoeffding("(1/(1 - 2*eta))", 2, "0 <= eta < 1/2"),
+            Bound(  # a grid this fine has a guess whose bias is small
+                "abs(eta - guess)/(1 - 2*guess) <= tau/2",
+                assume=["guess <= most < 1/2", "abs(eta - guess) <= tau*(1 - 2*most)/2"],
+            ),
+            Bound(  # rates of disagreement, estimated within t, choose almost as well as errors
+                "chosen <= best + eps",
+                assume=[
+                    "eta <= most < 1/2",
+                    "0 <= t <= eps*(1 - 2*most)/2",
+                    "eta + (1 - 2*eta)*chosen - t <= eta + (1 - 2*eta)*best + t",
+                ],
+            ),
+            disagreement(),
         ),
     )
 
 
 def order_matters(*rows: tuple[int, int]) -> Instance:
     def weights(rows: Any) -> Case:
-        runs = (online.run(Perceptron(2), order, [0, 0]) for order in (rows, rows[::-1]))
-        return {"outputs": {tuple(run.state) for run in runs}}
+        passes = (run(Perceptron(2), order, [0, 0]) for order in (rows, rows[::-1]))
+        return {"outputs": {tuple(each.state) for each in passes}}
 
     scope = "two negative examples, in both orders"
     return Instance({"rows": rows}, lambda rows, outputs: len(outputs) > 1, measure=weights, scope=scope)
@@ -249,6 +263,15 @@ def vc_bound(share: str = "1/2") -> Check:
             Bound("1 <= floor(P/tau) + 1 <= 1/tau + 2", assume=["tau > 0", "0 <= P <= 1"]),
         ),
     )
+
+
+def outputs_are_few(d: int, tau: Fraction) -> bool:
+    """On d shattered points, where a function is a mask and a probability is a multiple of 1/d."""
+    rows = orthogonal(parity_tables(k := d.bit_length() - 1), k) and 2 * len(parity_tables(k)) > d
+    answers = {tau * floor(Fraction(j, d) / tau) for j in range(d + 1)}
+    distances = [sorted((h ^ c).bit_count() for c in range(1 << d)) for h in range(1 << d)]
+    spheres = [r for r in range(d + 1) for _ in range(comb(d, r))]
+    return rows and len(answers) <= 1 / tau + 2 and all(row == spheres for row in distances)
 
 
 def parity_tree(variables: list[int], odd: bool = False) -> Tree:
@@ -378,7 +401,7 @@ CLAIMS = [
         "sq.noise-formula",
         r"Let $X_1$, of mass $p_1$, be where $\chi$ depends on the label, and $X_2$ the rest. For "
         r"$\eta \ne 1/2$, $P_\chi = p_1(\Pr_\eta[\chi = 1 \mid X_1] - \eta)/(1-2\eta) + \Pr_\eta[\chi = 1, "
-        r"x \in X_2]$.",
+        r"x \in X_2]$. The first term is 0 if $p_1 = 0$.",
         recovers(kearns),
         source="Kearns; CS228 Lemma 15.1",
         expected="proved",
@@ -431,7 +454,7 @@ CLAIMS = [
         r"To reach error $1/2 - \gamma$ on $d$ orthogonal concepts, a deterministic learner needs "
         r"$q \ge 4\tau^2(d - 1/(4\gamma^2))$ queries. If their correlations are at most $1/d^3$, and "
         r"$\tau, \gamma \ge d^{-1/3}$, it needs $2d^{1/3} - 1$.",
-        Corroborated(
+        AllOf(
             dimension_bound(),
             Exhaustive(
                 lambda n: ({"n": n, "accepts": pair} for pair in product(range(1 << (1 << n)), repeat=2)),
@@ -441,7 +464,7 @@ CLAIMS = [
             ),
         ),
         source="Kearns",
-        expected="proved",
+        expected="checked",
         near_miss=dimension_bound(constant=5),
     ),
     Claim(
@@ -452,10 +475,7 @@ CLAIMS = [
             all_orthogonal(Parity),
             basis(),
             dimension_bound(),
-            Bound(
-                "2^n*(1 - eps)^m <= delta",
-                assume=["0 < eps < 1", "delta > 0", "m >= (n*ln(2) + ln(1/delta))/eps", "m >= 0"],
-            ),
+            enough("(n*ln(2) + ln(1/delta))/eps", "2^n", "n >= 1", integers="n"),
         ),
         source="CS228 §15.1",
         expected="checked",
@@ -466,16 +486,25 @@ CLAIMS = [
         "Under the worst distribution, VC dimension $d$ gives SQ dimension above $d/2$. On $d$ equally "
         "likely shattered points, a deterministic learner needs "
         r"$(1/\tau+2)^q \Phi_{\lfloor\epsilon d\rfloor}(d) \ge 2^d$.",
-        vc_bound(),
+        AllOf(
+            vc_bound(),
+            Exhaustive(
+                lambda d: ({"d": d, "tau": Fraction(2, k)} for k in (3, 4, 7, 20)),
+                outputs_are_few,
+                sizes=range(1, 8),
+                deep=(8, 9),
+                scope="the orthogonal rows, the rounded answers and the targets near each output, for d ≤ {n}",
+            ),
+        ),
         source="Kearns",
-        expected="proved",
+        expected="checked",
         near_miss=vc_bound(share="3/5"),
     ),
     Claim(
         "sq.decision-trees",
         r"The $\binom{n}{k}$ parities of $k = \lfloor \log_2 n \rfloor$ variables are orthogonal trees with "
         "at most $n$ leaves, so small trees are not SQ learnable under the uniform distribution.",
-        Corroborated(
+        AllOf(
             hard_trees(),
             Exhaustive(
                 lambda n: [{"n": n}],
@@ -486,7 +515,7 @@ CLAIMS = [
             ),
         ),
         source="Kearns",
-        expected="proved",
+        expected="checked",
         near_miss=hard_trees(size="ceil"),
     ),
     Claim(

@@ -25,21 +25,17 @@ def power_laws(proof: Proof, base: Any, *pairs: tuple[Any, Any]) -> None:
         proof.lemma(f"b^t == {'b' if t else 1}", "b > 0", f"t == {t}", b=base, t=t)
 
 
-def elimination(proof: Proof, make: Callable[[Expr], MistakeDriven], bound: str) -> Expr:
+def literals_run_out(proof: Proof, make: Callable[[Expr], MistakeDriven], bound: str) -> Expr:
     learner, (plain, negated), M, label = make(n), vectors("plain negated"), z3.Real("M"), z3.Bool("label")
     x, has_plain, has_negated = subsets("x has_plain has_negated")
     satisfied = If(x, has_plain, has_negated)  # the literals of the target that are true on x
     proof.assume(If(label, total(satisfied) >= 1, Not(satisfied)))
 
-    def invariant(plain: Expr, negated: Expr, M: Expr) -> Expr:
-        bits = [
-            Or(kept == 1, And(kept == 0, Not(has)))
-            for kept, has in ((plain, has_plain), (negated, has_negated))
-        ]
-        return And(
-            *bits, If(M == 0, And(plain == 1, negated == 1), And(M >= 1, total(plain + negated) <= n + 1 - M))
-        )
-
+    sides = (plain, has_plain), (negated, has_negated)
+    invariant = And(
+        *(Or(kept == 1, And(kept == 0, Not(has))) for kept, has in sides),
+        If(M == 0, And(plain == 1, negated == 1), And(M >= 1, total(plain + negated) <= n + 1 - M)),
+    )
     wrong, after = learner.predict((plain, negated), x) != label, learner.update((plain, negated), x, label)
     proof.induction(
         "the target's literals stay, and M ≥ 1 mistakes leave at most n + 1 − M literals",
@@ -60,20 +56,18 @@ def elimination(proof: Proof, make: Callable[[Expr], MistakeDriven], bound: str)
     )
     proof.termwise("The first mistake drops n of 2n", true_on_x == n, before == 2 * n, when=M == 0)
     proof.within_sum("No count is negative", plain + negated)
-    return formula(f"M <= {bound}", M=M, n=n)
+    return And(formula(f"M <= {bound}", M=M, n=n), Implies(And(M == 0, wrong), before - left == n))
 
 
-def winnow1(proof: Proof, make: Callable[[Expr], MistakeDriven], bound: str | None = None) -> Expr:
+def winnow1_potential(proof: Proof, make: Callable[[Expr], MistakeDriven], bound: str | None = None) -> Expr:
     """The bound on mistakes; without one, the facts on which it rests."""
     learner, (w,), (x, relevant) = make(n), vectors("w"), subsets("x relevant")
     (doublings,), (P, E, k), label = vectors("doublings", z3.IntSort()), Reals("P E k"), z3.Bool("label")
     hit, lg_n = And(x, relevant), term("ceil(log2(n))", n=n)
     proof.assume(total(relevant) <= k, If(label, total(hit) >= 1, Not(hit)))
 
-    def invariant(w: Expr, doublings: Expr, P: Expr, E: Expr) -> Expr:
-        doubled = Implies(relevant, And(w == powers(doublings, 2), doublings <= lg_n))
-        return And(w >= 0, doubled, dot(relevant, doublings) >= P, total(w) <= n + n * P - n * E)
-
+    doubled = Implies(relevant, And(w == powers(doublings, 2), doublings <= lg_n))
+    invariant = And(w >= 0, doubled, dot(relevant, doublings) >= P, total(w) <= n + n * P - n * E)
     wrong, w2 = learner.predict(w, x) != label, learner.update(w, x, label)
     promotion, demotion = And(wrong, label), And(wrong, Not(label))
     doublings2 = If(And(promotion, x), doublings + 1, doublings)
@@ -113,7 +107,7 @@ def winnow1(proof: Proof, make: Callable[[Expr], MistakeDriven], bound: str | No
     )
 
 
-def winnow2(proof: Proof, make: Callable[[Expr, Expr, Expr], Winnow2], bound: str) -> Expr:
+def winnow2_potential(proof: Proof, make: Callable[[Expr, Expr, Expr], Winnow2], bound: str) -> Expr:
     (e, mu), (x,), label = vectors("e mu"), subsets("x"), z3.Bool("label")
     alpha, delta, theta, P, D = Reals("alpha delta theta P D")
     learner, margin = make(n, alpha, theta), dot(x, mu)
@@ -123,10 +117,6 @@ def winnow2(proof: Proof, make: Callable[[Expr, Expr, Expr], Winnow2], bound: st
     def weight_left(W: Expr, P: Expr, D: Expr) -> Expr:
         return alpha * W <= alpha * n + (alpha - 1) * theta * (alpha * P - D)
 
-    def invariant(e: Expr, P: Expr, D: Expr) -> Expr:
-        w = learner.weights(e)
-        return And(w <= alpha * theta, weight_left(total(w), P, D), dot(mu, e) >= P - (1 - delta) * D)
-
     wrong, e0, e2 = learner.predict(e, x) != label, learner.start(), learner.update(e, x, label)
     promotion, demotion = And(wrong, label), And(wrong, Not(label))
     w, w2, P2, D2 = learner.weights(e), learner.weights(e2), P + as_real(promotion), D + as_real(demotion)
@@ -135,7 +125,7 @@ def winnow2(proof: Proof, make: Callable[[Expr, Expr, Expr], Winnow2], bound: st
     proof.induction(
         "after P promotions and D demotions no weight exceeds αθ, the total weight is at most "
         "n + (α − 1)θ(P − D/α), and Σ μ_i·log_α w_i ≥ P − (1 − δ)D",
-        invariant,
+        And(w <= alpha * theta, weight_left(total(w), P, D), dot(mu, e) >= P - (1 - delta) * D),
         state=(e, P, D),
         start=(e0, 0, 0),
         after=(e2, P2, D2),

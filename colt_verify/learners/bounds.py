@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from colt_verify.checker.bound import vanishes
 from colt_verify.errors import InputError
-from colt_verify.formulas.evaluate import Undecided, Undefined, to_fraction, value
-from colt_verify.formulas.parser import parse_term
+from colt_verify.formulas.evaluate import Undecided, Undefined, to_fraction, truth, value
+from colt_verify.formulas.parser import parse_claim, parse_term
 from colt_verify.formulas.syntax import Node, apply, number, variables
 from colt_verify.verdicts import Verdict
 
@@ -27,6 +27,15 @@ def approximately(bound: str, parameters: Mapping[str, Any]) -> float:
     return float(_value(_parsed(bound), bound, parameters))
 
 
+def holds_at(statement: str, **values: Any) -> bool:
+    """The truth of a statement of the formula language at rational values, decided rigorously."""
+    return truth(parse_claim(statement), {name: _exact(value) for name, value in values.items()}, vanishes)
+
+
+def _exact(value: Any) -> Node:
+    return number(value if isinstance(value, Fraction) else Fraction(str(value)))
+
+
 def _parsed(bound: str) -> Node:
     if callable(bound):
         raise InputError('a bound is a formula, so that it is compared exactly: give text, such as "2*n + 1"')
@@ -38,7 +47,7 @@ def _value(term: Node, bound: str, parameters: Mapping[str, Any]) -> Fraction:
         raise InputError(
             f"{bound} uses {', '.join(missing)}, but the parameters are: {', '.join(parameters)}"
         )
-    point = {name: number(Fraction(str(parameters[name]))) for name in variables(term)}
+    point = {name: _exact(parameters[name]) for name in variables(term)}
     at = ", ".join(f"{name} = {parameters[name]}" for name in point)
     try:
         return to_fraction(value(term, point, vanishes))

@@ -1,6 +1,6 @@
 """Checks by enumeration and by experiment, and the ways to combine checks."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from random import Random
 from typing import Any
@@ -11,6 +11,7 @@ from colt_verify.suite.claim import Check, Effort
 from colt_verify.verdicts import Result, Verdict, trusting, weakest
 
 ENUMERATION = "exhaustive search"
+WRITTEN = "the written step that applies the named theorems"
 
 Case = Mapping[str, Any]
 
@@ -30,6 +31,21 @@ def _text(value: object) -> str:
     return str(value)
 
 
+def sizes_for(effort: Effort, sizes: Iterable[int], deep: Iterable[int]) -> list[int]:
+    if not (chosen := [*sizes, *(deep if effort.deep else ())]):
+        raise InputError("there are no sizes to check: give some, as in sizes=range(1, 5)")
+    return chosen
+
+
+def decided(answer: object) -> bool | None:
+    """What a predicate said; None for an unknown result. A list or a forgotten `return` says nothing."""
+    if isinstance(answer, Result):
+        return None if answer.verdict in (Verdict.UNKNOWN, Verdict.OBSERVED) else bool(answer)
+    if isinstance(answer, Hashable) and answer in {False, True}:
+        return bool(answer)
+    raise InputError(f"the check's predicate returned {answer!r:.60}: return True or False")
+
+
 @dataclass(frozen=True)
 class Exhaustive(Check):
     """`holds(**case)` for each case in `cases(n)`, for each n in `sizes`: `checked`, or `refuted` by the
@@ -44,13 +60,15 @@ class Exhaustive(Check):
     deep: Sequence[int] = ()  # further sizes, for --deep
 
     def run(self, effort: Effort) -> Result:
-        sizes = [*self.sizes, *(self.deep if effort.deep else ())]
+        sizes = sizes_for(effort, self.sizes, self.deep)
         count = 0
         for n in sizes:
             for case in self.cases(n):
                 if effort.deadline.passed:
                     return Result(Verdict.UNKNOWN, f"out of time at size {n}; {count:,} instances held")
-                if not self.holds(**case):
+                if (holds := decided(self.holds(**case))) is None:
+                    return Result(Verdict.UNKNOWN, f"undecided at size {n}, on {_text(dict(case))}")
+                if not holds:
                     return Result(Verdict.REFUTED, f"fails at size {n}", counterexample=shown(case))
                 count += 1
         if not count:
@@ -71,7 +89,9 @@ class Instance(Check):
 
     def run(self, effort: Effort) -> Result:
         case = {**self.case, **(self.measure(**self.case) if self.measure else {})}
-        if self.holds(**case):
+        if (holds := decided(self.holds(**case))) is None:
+            return Result(Verdict.UNKNOWN, f"undecided: {self.scope}")
+        if holds:
             return Result(Verdict.CHECKED, f"{self.scope} (1 instance)")
         return Result(Verdict.REFUTED, self.scope, counterexample=shown(case))
 
@@ -92,7 +112,7 @@ class Experiment(Check):
             f"{k} = {v:.4g}" if isinstance(v, float) else f"{k} = {v}" for k, v in figures.items()
         )
         scope = f"{self.scope} (seed {self.seed}: {found})"
-        if self.agrees(**figures):
+        if decided(self.agrees(**figures)):
             return Result(Verdict.OBSERVED, scope)
         return Result(Verdict.UNKNOWN, f"the experiment disagrees: {scope}")
 
@@ -133,7 +153,10 @@ class Corroborated(Check):
 
 @dataclass(frozen=True)
 class Using(Check):
-    """A check, and the argument from named general theorems that links it to the claim."""
+    """A check, and the argument from named general theorems that links it to the claim.
+
+    The check is one step of that argument, so a counterexample to it leaves the claim `unknown`.
+    """
 
     theorems: Sequence[str]
     argument: str
@@ -146,6 +169,9 @@ class Using(Check):
 
     def run(self, effort: Effort) -> Result:
         result = self.check.run(effort)
+        if result.verdict is Verdict.REFUTED:
+            scope = f"a step of the argument has a countermodel: {result.scope}"
+            return Result(Verdict.UNKNOWN, scope, counterexample=result.counterexample, steps=result.steps)
         if not result:
             return result
-        return trusting(replace(result, steps=(*result.steps, self.argument)), self.theorems)
+        return trusting(replace(result, steps=(*result.steps, self.argument)), [*self.theorems, WRITTEN])

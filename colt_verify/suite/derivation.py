@@ -22,10 +22,10 @@ from colt_verify.suite.vectors import (
     as_real,
     domain,
     entry,
-    formula,
     is_aggregate,
     is_sum,
     parts,
+    translate,
 )
 from colt_verify.verdicts import Result, Verdict, distinct
 
@@ -49,6 +49,7 @@ class Proof:
         """The theorem's hypotheses."""
         if self._owed is not None:
             raise InputError("state all hypotheses before the induction")
+        domain(z3.And(*hypotheses))  # refuses what Z3 would misread
         self._hypotheses += hypotheses
         self._facts += hypotheses
 
@@ -83,14 +84,19 @@ class Proof:
 
     def lemma(self, claim: str, *assume: str, integers: str = "", **values: Any) -> Expr:
         """The bound prover proves the claim under the assumptions, so it holds at these terms."""
-        for name in filter(None, map(str.strip, integers.split(","))):
+        bound = Bound(claim, assume, integers)
+        statement = bound.statement
+        for name in statement.integers:
             if not (isinstance(values.get(name), int) or z3.is_int(values.get(name))):
                 raise InputError(f"{claim}: {name} is an integer, so its value must be an integer term")
-        result = _bound(claim, assume, integers, self._effort)
+        conclusion, *premises = (
+            translate(node, values) for node in (statement.claim, *statement.assumptions)
+        )
+        result = _PROVED.get(bound) or bound.run(self._effort)
         if result.verdict is not Verdict.PROVED:
             found = "has a countermodel" if result.verdict is Verdict.REFUTED else f"is {result.verdict}"
             raise _Gap(f"the lemma {claim} {found}")
-        premises, conclusion = [formula(text, **values) for text in assume], formula(claim, **values)
+        _PROVED[bound] = result
         fact = z3.Implies(z3.And(*domain(z3.And(conclusion, *premises)), *premises), conclusion)
         given = f" if {', '.join(assume)}" if assume else ""
         return self._record(fact, f"By the bound prover, {claim}{given}", *result.trusts)
@@ -98,7 +104,7 @@ class Proof:
     def induction(
         self,
         why: str,
-        invariant: Callable[..., Expr],
+        invariant: Expr,
         *,
         state: Sequence[Expr],
         start: Sequence[Any],
@@ -106,16 +112,19 @@ class Proof:
         inputs: Sequence[Expr],
     ) -> None:
         """From here on, `state` is any state that is reached from `start` by steps `state` → `after`.
-        The `inputs` are new at each step, and meet the hypotheses.
+        The `inputs` are new at each step, and meet the hypotheses. All other symbols stay fixed.
 
-        The invariant is proved at the start now, and for the step at the end of the script.
+        The invariant, a formula in the state, is proved at the start now, and for the step at the end.
         """
+        if not (z3.is_bool(invariant) and len(state) == len(start) == len(after)):
+            raise InputError(
+                f"{why}: give a formula, and a start and a next value for each part of the state"
+            )
         start = [v if z3.is_expr(v) else s.sort().cast(v) for v, s in zip(start, state, strict=True)]
-        fixed = _symbols(*start, invariant(*(z3.FreshConst(symbol.sort()) for symbol in state)))
-        new = _symbols(*state) - fixed - _symbols(*self._hypotheses, *inputs)
+        new = _symbols(*state) - _symbols(*start, *self._hypotheses, *inputs)
         if self._owed is not None or len(new) < len(state) or not all(map(_is_symbol, state)):
             raise InputError(f"{why}: a proof has one induction, whose state is distinct, new symbols")
-        if fixed & _symbols(*inputs):
+        if _symbols(invariant, *start) & _symbols(*inputs):
             raise InputError(f"{why}: the invariant and the start cannot depend on the inputs of one step")
         for symbol, *values in zip(state, start, after, strict=True):
             if any(
@@ -124,9 +133,9 @@ class Proof:
                 raise InputError(
                     f"{why}: {symbol} must keep its kind: number, integer, bit, or vector of them"
                 )
-        self._prove(invariant(*start), self._facts, f"{why} (at the start)")
-        self._owed = invariant(*after)
-        self._record(invariant(*state), f"By induction: {why}", "induction")
+        self._prove(_replace(invariant, state, start), self._facts, f"{why} (at the start)")
+        self._owed = _replace(invariant, state, after)
+        self._record(invariant, f"By induction: {why}", "induction")
 
     def _record(self, fact: Expr, why: str, *trusts: str) -> Expr:
         self._facts.append(fact)
@@ -142,11 +151,14 @@ class Proof:
                 raise _Gap(f"Z3 {found} the step: {why}")
 
     def _conclude(self, theorem: Expr, scope: str) -> Result:
+        if not z3.is_bool(theorem):
+            raise InputError(f"the script returned {theorem!r}: return the formula that it derives")
         if self._owed is not None:
             self.have("One more step keeps the invariant", self._owed)
         self.have("The conclusion follows", theorem)
-        if smt.solve([_opaque(z3.And(*self._hypotheses))], self._effort.deadline.within(1)).unsat:
-            return Result(Verdict.VACUOUS, "the hypotheses contradict each other", (smt.TRUST,))
+        for facts, seconds in (self._hypotheses, 1), (self._facts, 0.2):
+            if smt.solve([_opaque(z3.And(*facts))], self._effort.deadline.within(seconds)).unsat:
+                return Result(Verdict.VACUOUS, "the hypotheses contradict each other", (smt.TRUST,))
         return Result(Verdict.PROVED, scope, distinct(self._trusts), steps=distinct(self._steps))
 
 
@@ -166,15 +178,7 @@ class Derivation(Check):
             return Result(Verdict.UNKNOWN, str(gap))
 
 
-_PROVED: dict[tuple[str, tuple[str, ...], str], Result] = {}  # a lemma is often used at several terms
-
-
-def _bound(claim: str, assume: tuple[str, ...], integers: str, effort: Effort) -> Result:
-    if (key := (claim, assume, integers)) not in _PROVED:
-        if not (result := Bound(claim, assume=list(assume), integers=integers).run(effort)):
-            return result
-        _PROVED[key] = result
-    return _PROVED[key]
+_PROVED: dict[Bound, Result] = {}  # a lemma is often used at several terms
 
 
 def _summand(expr: Expr) -> Expr | None:
@@ -193,9 +197,17 @@ def _summand(expr: Expr) -> Expr | None:
 
 
 def _opaque(fact: Expr) -> Expr:
-    """The formula with a constant for each sum."""
+    """The formula with a constant for each sum. Sums that simplify to the same term share theirs."""
     sums = [part for part in parts(fact, inside_sums=False) if is_aggregate(part)]
-    return z3.substitute(fact, *((part, z3.FreshReal("sum")) for part in sums))
+    simplified = [z3.simplify(part) for part in sums]
+    constants = {term.get_id(): z3.FreshReal("sum") for term in simplified}
+    return z3.substitute(fact, *zip(sums, (constants[term.get_id()] for term in simplified), strict=True))
+
+
+def _replace(fact: Expr, symbols: Sequence[Expr], values: Sequence[Expr]) -> Expr:
+    """The formula with these values for the symbols, all at once, and also inside sums."""
+    bodies = (z3.substitute(value, (INDEX, z3.Var(0, INDEX.sort()))) for value in values)
+    return z3.substitute_funs(fact, *zip((symbol.decl() for symbol in symbols), bodies, strict=True))
 
 
 def _mentions_index(expr: Expr) -> bool:

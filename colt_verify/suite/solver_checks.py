@@ -7,7 +7,7 @@ import z3
 
 from colt_verify.deadline import OutOfTime
 from colt_verify.solvers import sat, smt
-from colt_verify.suite.checks import Case, shown
+from colt_verify.suite.checks import Case, decided, shown, sizes_for
 from colt_verify.suite.claim import Check, Effort
 from colt_verify.verdicts import Result, Verdict
 
@@ -39,7 +39,7 @@ class ValidUpTo(Check):
     deep: Sequence[int] = ()
 
     def run(self, effort: Effort) -> Result:
-        sizes = [*self.sizes, *(self.deep if effort.deep else ())]
+        sizes = sizes_for(effort, self.sizes, self.deep)
         for n in sizes:
             if not (result := _decide(self.statement(n), self.scope.replace("{n}", str(n)), effort)):
                 return result
@@ -63,14 +63,14 @@ class Unsatisfiable(Check):
     deep: Sequence[int] = ()
 
     def run(self, effort: Effort) -> Result:
-        sizes = [*self.sizes, *(self.deep if effort.deep else ())]
+        sizes = sizes_for(effort, self.sizes, self.deep)
         for n in sizes:
             try:
                 model = sat.solve(self.clauses(n), effort.deadline)
             except OutOfTime:
                 return Result(Verdict.UNKNOWN, f"out of time at size {n}; smaller sizes held")
             if model is not None:
-                if self.holds(**(case := self.decode(n, model))):
+                if decided(self.holds(**(case := self.decode(n, model)))) is not False:
                     return Result(Verdict.UNKNOWN, f"a model at size {n} is no counterexample")
                 return Result(Verdict.REFUTED, f"fails at size {n}", counterexample=shown(case))
         scope = self.scope.replace("{n}", str(sizes[-1]))
@@ -80,7 +80,7 @@ class Unsatisfiable(Check):
 
 
 def _decide(statement: Implication, scope: str, effort: Effort) -> Result:
-    premises, conclusion = statement
+    premises, conclusion = list(statement[0]), statement[1]
     failure = z3.And(*premises, z3.Not(conclusion))
     terms = list(smt.subterms(failure))
     if (partial := _partial_term(terms, premises, effort)) is not None:

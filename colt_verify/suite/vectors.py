@@ -59,6 +59,8 @@ def as_real(value: Any) -> Expr:
     """A number or a term as a real term; a truth value counts as 0 or 1."""
     if isinstance(value, int | Fraction):
         return real(Fraction(value))
+    if not z3.is_expr(value):
+        raise InputError(f"{value!r} is not exact: a derivation takes integers, fractions and Z3 terms")
     if z3.is_bool(value):
         return z3.If(value, real(1), real(0))
     return z3.ToReal(value) if z3.is_int(value) else value
@@ -164,7 +166,7 @@ def _total(v: z3.ExprRef) -> Expr:
 def _(x: z3.ExprRef, w: Any) -> Expr:
     if z3.is_bool(x):
         return _total(_where(x, as_real(w), 0))
-    return _total(mul(*sorted([as_real(x), as_real(w)], key=lambda factor: factor.sexpr())))
+    return _total(as_real(x) * as_real(w))
 
 
 @arithmetic.least.register

@@ -21,6 +21,9 @@ THEOREMS = {
     "Rademacher complexity R_m of the class.",
     "the contraction lemma": "Composing a class with an L-Lipschitz function multiplies its Rademacher "
     "complexity by at most L.",
+    "Massart's lemma": "A class of H functions with values in [−1,1] has Rademacher complexity at most "
+    "√(2·ln(H)/m) on m points.",
+    "the extreme value theorem": "A continuous function on a nonempty compact set has a maximum.",
     "the Kantorovich–Rubinstein inequality": "The expectations of an L-Lipschitz function under two "
     "distributions differ by at most L times their Wasserstein-1 distance.",
     "first-order optimality": "A differentiable strongly convex f has one minimizer x on a nonempty closed "
