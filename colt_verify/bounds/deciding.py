@@ -20,12 +20,14 @@ from colt_verify.checker.bound.rules import Step
 from colt_verify.checker.bound.sequents import Sequent
 from colt_verify.checker.certificate import envelope
 from colt_verify.deadline import Deadline, OutOfTime
+from colt_verify.formulas.evaluate import MAX_TERMS
 from colt_verify.formulas.printer import show
 from colt_verify.formulas.statement import Statement
 from colt_verify.formulas.syntax import number
 from colt_verify.verdicts import Verdict
 
 LONGEST_SUMS = (30, 300, 3000, 60_000, 60_000)  # by round
+FEW_TERMS = 300  # of sums, at the first points tried
 UNDEFINED_ROUNDS = 3  # of looking for a counterexample, which would win, once a term is seen to be undefined
 
 
@@ -48,7 +50,7 @@ def search_against(statement: Statement, deadline: Deadline, rounds: int) -> Fin
     """Look only for a point at which the claim is false or undefined."""
     state = _Search(statement, deadline, Prover(deadline))
     with arb_context.workprec(PRECISION), suppress(OutOfTime, Unsupported):
-        if not state.try_points(simple_points(statement, 20)):
+        if not state.try_points(simple_points(statement, 20), FEW_TERMS):
             sequents = [obligation.sequent for obligation in obligations(statement)]
             any(
                 state.try_points(state.candidates(s, k, len(sequents)))
@@ -69,7 +71,7 @@ class _Search:
     remark: str = "no counterexample was found, and no proof"
 
     def run(self) -> None:
-        if self.try_points(simple_points(self.statement, 60)):
+        if self.try_points(simple_points(self.statement, 60), FEW_TERMS):
             return
         try:
             needed = obligations(self.statement)
@@ -118,12 +120,12 @@ class _Search:
         if round_ == 1:
             yield from model_points(s, self.deadline.within(0.3))
 
-    def try_points(self, points: Iterable[Values]) -> bool:
+    def try_points(self, points: Iterable[Values], terms: int = MAX_TERMS) -> bool:
         """Has a counterexample been found?"""
         for values in points:
             self.deadline.check()
             point = {name: values.get(name, number(0)) for name in self.statement.variables}
-            verdict, _ = verdict_at(self.statement, point)
+            verdict, _ = verdict_at(self.statement, point, terms)
             self.points.setdefault(verdict, point)
             self.satisfiable |= verdict not in (Verdict.VACUOUS, Verdict.UNKNOWN)
             if verdict is Verdict.REFUTED:

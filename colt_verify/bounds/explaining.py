@@ -117,30 +117,32 @@ def _reason(s: Sequent, step: Step, write: Writer) -> str:
             at = ", ".join(
                 f"{write(Variable(name))} = {write(parse_term(text))}" for name, text in step["at"].items()
             )
-            return f"Use {write(statement_of(step['name']).claim)} ({LEMMAS[step['name']].theorem or step['name']}) at {at}"
+            name = step["name"]
+            return f"Use {write(statement_of(name).claim)} ({LEMMAS[name].theorem or name}) at {at}"
         case "monotone":
             direction = "increases" if step["side"] == "lower" else "decreases"
             verb = "tend to" if step["limit"] or step[step["side"]] is None else "be"
-            return f"By its derivative, the gap between the sides {direction} with {x}, so let {x} {verb} {end(step['side'])}"
+            trend = f"By its derivative, the gap between the sides {direction} with {x}"
+            return f"{trend}, so let {x} {verb} {end(step['side'])}"
         case "concave":
-            return f"The gap between the sides is concave in {x}, so let {x} be {end('lower')} and {end('upper')}"
+            return f"The gap is concave in {x}, so let {x} be {end('lower')} and {end('upper')}"
         case "induction":
-            return f"Use induction on {x}, {'up' if step['side'] == 'lower' else 'down'}ward from {end(step['side'])}"
-        case "peel":
-            return f"Set the {'first' if step['side'] == 'lower' else 'last'} term apart"
+            direction = "upward" if step["side"] == "lower" else "downward"
+            return f"Use induction on {x}, {direction} from {end(step['side'])}"
+        case "cut":
+            return f"Set the terms up to the index {term('term')} apart from the later ones"
         case "telescope":
-            which = f"each term after the first {step['skip']}" if step["skip"] else "each term"
+            which = f"each term {term('summand')}" if step["summand"] else "each term"
+            which += f" after the first {step['skip']}" if step["skip"] else ""
             if step["quadrature"]:
                 return f"Compare {which} with the integral {term('term')}, by the {step['quadrature']} rule"
             return f"Compare {which} with the increment in {x} of {term('term')}, and telescope"
         case "termwise":
-            return f"Compare term by term: {term('term')} is nonnegative"
+            return f"Compare term by term: {term('summand')} is nonnegative"
         case "intervals":
             return "Interval arithmetic confirms it"
-    return (
-        "Z3 confirms it by polynomial arithmetic"
-        + ", with the tangent lines of exp and ln" * step["tangents"]
-    )
+    tangents = ", with the tangent lines of exp and ln" if step["tangents"] else ""
+    return f"Z3 confirms it by polynomial arithmetic{tangents}"
 
 
 def counterexample_lines(statement: Statement, point: Mapping[str, Node], write: Writer) -> Iterator[str]:

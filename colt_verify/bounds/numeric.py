@@ -69,10 +69,12 @@ class Point:
         return POSITIVE if x > 0 else NEGATIVE if x < 0 else NULL if x == 0 else 0
 
     def admits(self, fact: Fact) -> bool:
-        """Is the fact true here, or too close to call and not strict?"""
+        """Is the fact true here, or too close to call and not strict? Integers are rarely on a boundary."""
         x = self(fact.term)
-        sign = POSITIVE if x > 0 else NEGATIVE if x < 0 else NULL if x.is_finite() else 0
-        return bool(sign & fact.signs)
+        if x > 0 or x < 0:
+            return bool(fact.signs & (POSITIVE if x > 0 else NEGATIVE))
+        blurred = x.rad() > 1e-6 and all(self.values[name].is_integer() for name in fact.term.free)
+        return bool(fact.signs & NULL) and x.is_finite() and not blurred
 
     def violates(self, fact: Fact) -> bool:
         return bool(self.sign(fact.term) & ~fact.signs)
@@ -102,7 +104,10 @@ def _power(x: Ball, q: Rational) -> Ball:
 
 
 def _integer(x: Ball) -> int | None:
-    return int(n) if abs(x) < 1e70 and x.rad() < 1e-9 and (n := x.unique_fmpz()) is not None else None
+    """The integer that x seems to be."""
+    if not (abs(x) < 1e70 and x.rad() < 1e-9) or (n := (x + 0.5).floor().unique_fmpz()) is None:
+        return None
+    return None if x != n else int(n)
 
 
 def _function(op: str, *args: Ball) -> Ball:

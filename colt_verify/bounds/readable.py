@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import count
 
 from colt_verify.checker.bound.context import RELATIONS, Fact
-from colt_verify.checker.bound.expressions import ONE, Atom, Expr, Monomial, Rational, total
+from colt_verify.checker.bound.expressions import ONE, Atom, Expr, Monomial, Rational, magnitude, total
 from colt_verify.formulas.extent import joined
 from colt_verify.formulas.printer import show
 from colt_verify.formulas.syntax import Apply, Fold, Node, Variable, apply, number, substitute
@@ -20,7 +20,7 @@ def text(u: Expr) -> str:
 
 def formula(u: Expr) -> Node:
     terms = sorted(u.terms, key=lambda term: (term[1] < 0, not term[0]))
-    return joined([("+" if c > 0 else "-", _term(m, abs(c))) for m, c in terms]) if terms else number(0)
+    return joined([("+" if c > 0 else "-", _term(m, magnitude(c))) for m, c in terms]) if terms else number(0)
 
 
 def comparison(fact: Fact) -> Node:

@@ -16,7 +16,7 @@ from colt_verify.bounds.sampling import Gene, Sampler, random_gene, sampler
 from colt_verify.checker.bound import polynomial
 from colt_verify.checker.bound.calculus import derivative
 from colt_verify.checker.bound.context import Fact
-from colt_verify.checker.bound.expressions import Expr, Unsupported, variable
+from colt_verify.checker.bound.expressions import Expr, Unsupported, magnitude, variable
 from colt_verify.checker.bound.factoring import factor
 from colt_verify.checker.bound.intervals import NONZERO, NULL, POSITIVE
 from colt_verify.checker.bound.normal import ln
@@ -32,31 +32,8 @@ Values = dict[str, Node]
 SPREAD = 32  # decimal orders of magnitude on each side of 1
 LARGEST = 1500  # digits in a value
 _INTEGERS = [1, 2, 0, 3, 4, 5, 10, -1, 6, 7, 8, 9, 16, 20, -2, 100]
-_REALS = [
-    Fraction(x)
-    for x in [
-        "1",
-        "1/2",
-        "0",
-        "2",
-        "1/4",
-        "1/10",
-        "-1",
-        "3",
-        "3/4",
-        "10",
-        "1/3",
-        "9/10",
-        "4",
-        "3/2",
-        "5",
-        "1/100",
-        "-2",
-        "-1/2",
-        "100",
-        "-10",
-    ]
-]
+_SIMPLEST = "1 1/2 0 2 1/4 1/10 -1 3 3/4 10 1/3 9/10 4 3/2 5 1/100 -2 -1/2 100 -10"
+_REALS = list(map(Fraction, _SIMPLEST.split()))
 
 
 def simple_points(statement: Statement, most: int) -> Iterator[Values]:
@@ -127,7 +104,7 @@ class Descent:
     deadline: Deadline
 
     def failures(self, tries: int, ties: int = 0) -> Iterator[tuple[list[Gene], bool]]:
-        """Genes at which the goal certainly fails; and up to `ties` at which a strict one may be an equality."""
+        """Genes at which the goal certainly fails; and up to `ties` where a strict one may be tight."""
         tries = tries * 60 // (min(self.longest_sum, MAX_UNSHARED) + 30) + 4 if self.source.summed else tries
         gauge = self.gauge()
         starts = []
@@ -164,10 +141,10 @@ class Descent:
     def gauge(self) -> Expr:
         """The goal, or its logarithm if it compares two products."""
         f, ctx = self.goal.term, self.source.ctx
-        sides = [Expr([(m, abs(c))]) for m, c in f.terms]
-        if len(sides) == 2 and f.terms[0][1] * f.terms[1][1] < 0 and self.rng.random() < 0.7:
-            if all(ctx.signs(side) == POSITIVE for side in sides):
-                return (ln(ctx, sides[0]) - ln(ctx, sides[1])) * (1 if f.terms[0][1] > 0 else -1)
+        sides = [Expr([(m, magnitude(c))]) for m, c in f.terms]
+        opposed = len(sides) == 2 and f.terms[0][1] * f.terms[1][1] < 0
+        if opposed and self.rng.random() < 0.7 and all(ctx.signs(side) == POSITIVE for side in sides):
+            return (ln(ctx, sides[0]) - ln(ctx, sides[1])) * (1 if f.terms[0][1] > 0 else -1)
         return f
 
     def at(self, genes: Sequence[Gene], fixed: Sequence[Ball] = ()) -> Point | None:
@@ -233,26 +210,19 @@ def _simpler(value: Ball, integer: bool) -> Iterator[Fraction]:
         target = to_fraction(value)
     except Undecided:
         return
-    if (
-        not target
-        or abs(
-            magnitude := round(
-                (abs(target.numerator).bit_length() - target.denominator.bit_length()) * math.log10(2)
-            )
-        )
-        > LARGEST
-    ):
+    decade = round((target.numerator.bit_length() - target.denominator.bit_length()) * math.log10(2))
+    if not target or abs(decade) > LARGEST:
         return
     seen = set()
     sign = 1 if target > 0 else -1
     powers = [
-        k if magnitude > 0 else -k
+        k if decade > 0 else -k
         for k in dict.fromkeys([*range(2, 20), *range(20, LARGEST, 20)])
-        if k <= abs(magnitude)
+        if k <= abs(decade)
     ]
     candidates = [sign * Fraction(10) ** k for k in powers]
     for digits in range(60):
-        unit = Fraction(10) ** (magnitude - digits)
+        unit = Fraction(10) ** (decade - digits)
         near = target.limit_denominator(10 ** min(digits, 9))
         candidates += [near] * (near.denominator > 1 and (digits == 1 or ball(near).overlaps(value)))
         candidates += [math.floor(target / unit) * unit, math.ceil(target / unit) * unit]

@@ -83,7 +83,8 @@ class Sampler:
             if (lo is None or value > lo) and (hi is None or value < hi):
                 return value
         sign = 1 if hi is None else -1 if lo is None else sign
-        end, is_open = (lo, lo_open) if sign > 0 else (hi, hi_open)
+        end: Ball = lo if sign > 0 else hi
+        is_open = lo_open if sign > 0 else hi_open
         if is_open and size == -math.inf:
             offset = arb(1e-4 if gene.relative else 1)
         if lo is not None and hi is not None:

@@ -89,7 +89,9 @@ def _text(end: End) -> str | None:
 
 
 def _close(a: Fraction | float, b: Fraction | float, tolerance: Fraction) -> bool:
-    return abs(b - a) <= max(SMALLEST, tolerance * min(abs(a), abs(b))) < math.inf
+    if isinstance(a, float) or isinstance(b, float):  # infinite
+        return False
+    return abs(b - a) <= max(SMALLEST, tolerance * min(abs(a), abs(b)))
 
 
 def least(
@@ -162,9 +164,7 @@ class _Bracket:
         start, proof = self.prove()
         evidence = tuple(part for part in (self.counterexample, proof) if part is not None)
         lower = None if self.fails is None else self.fails + self.integer
-        if (
-            proof is not None and proof.verdict is Verdict.VACUOUS
-        ):  # the claim fails up to the last admitted value
+        if proof is not None and proof.verdict is Verdict.VACUOUS:  # it fails up to the last admitted value
             return (math.inf, math.inf, evidence) if lower == start else (lower, None, evidence)
         return lower, start, evidence
 
@@ -228,7 +228,7 @@ class _Bracket:
         return None
 
     def prove(self) -> tuple[Fraction | None, BoundResult | None]:
-        """Try ever more slack, until a proof is found; a counterexample that turns up restarts the narrowing."""
+        """Try ever more slack, until a proof is found; a counterexample restarts the narrowing."""
         rounds = 1
         while (quiet := self.narrow(rounds)) is not None and self.fails is not None:
             fails, scale = self.fails, max(abs(self.fails), SMALLEST)

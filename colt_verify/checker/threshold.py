@@ -1,4 +1,4 @@
-"""Replays the certificate of a least or greatest value: a proof on one side, a counterexample on the other."""
+"""Replays the certificate of a least or greatest value: a proof on one side, a counterexample opposite."""
 
 from colt_verify.checker import bound
 from colt_verify.checker.certificate import Certificate, Established, require

@@ -39,15 +39,20 @@ class Undecided(Exception):
     """The balls are too wide, or the numbers too large."""
 
 
-def truth(claim: Node, point: Mapping[str, Node], vanishes: Callable[[Node], bool] = lambda _: False) -> bool:
+def truth(
+    claim: Node,
+    point: Mapping[str, Node],
+    vanishes: Callable[[Node], bool] = lambda _: False,
+    terms: int = MAX_TERMS,
+) -> bool:
     """The truth of a claim where each variable has a constant term as its value. Raises `Undefined` or
     `Undecided`. Balls cannot show that an irrational term is zero; `vanishes` may.
     """
-    return bool(_refining(lambda: _Evaluator.at(point, vanishes).holds(claim)))
+    return bool(_refining(lambda: _Evaluator(point, vanishes, [terms]).holds(claim)))
 
 
 def value(term: Node, point: Mapping[str, Node], vanishes: Callable[[Node], bool] = lambda _: False) -> Value:
-    return _refining(lambda: _Evaluator.at(point, vanishes).value(term))
+    return _refining(lambda: _Evaluator(point, vanishes, [MAX_TERMS]).value(term))
 
 
 def _refining(compute: Callable[[], Any]) -> Any:
@@ -78,11 +83,7 @@ def to_fraction(x: Value) -> Fraction:
 class _Evaluator:
     point: Mapping[str, Node]
     vanishes: Callable[[Node], bool]
-    spent: list[int]
-
-    @classmethod
-    def at(cls, point: Mapping[str, Node], vanishes: Callable[[Node], bool]) -> "_Evaluator":
-        return cls(point, vanishes, [0])
+    terms: list[int]  # how many may yet be added up, shared with the evaluators of inner sums
 
     def holds(self, node: Node) -> bool:
         match node:
@@ -220,8 +221,8 @@ class _Evaluator:
 
     def fold(self, node: Fold) -> Value:
         low, high = self.integer(node.low, node), self.integer(node.high, node)
-        self.spent[0] += max(0, high - low + 1)
-        if self.spent[0] > MAX_TERMS:
+        self.terms[0] -= max(0, high - low + 1)
+        if self.terms[0] < 0:
             raise Undecided
         total = fmpq(int(node.op == "prod"))
         for i in range(low, high + 1):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from colt_verify.errors import InputError
-from colt_verify.formulas.parser import parse_claim, parse_name, refuse_mixed_spellings
+from colt_verify.formulas.parser import parse_assumption, parse_claim, parse_name, refuse_mixed_spellings
 from colt_verify.formulas.printer import show
 from colt_verify.formulas.syntax import Node, is_proposition, variables
 
@@ -54,7 +54,7 @@ def read_statement(
     implied: list[Node] = []
     for formula in formulas:
         if isinstance(formula, str):
-            nodes.append(parse_claim(formula))
+            nodes.append((parse_assumption if nodes else parse_claim)(formula))
         elif isinstance(formula, Node):
             nodes.append(formula)
         else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 from colt_verify.bounds.goal import Goal, Move
 from colt_verify.bounds.moves import algebra, calculus, cases, estimates, leaves, sums
@@ -19,15 +20,22 @@ _INEQUALITY: list[Tactic] = [
     algebra.drop_factors,
     cases.signs_of_factors,
     cases.floors,
+    cases.narrow_ranges,
     algebra.round_up,
     algebra.forget,
     algebra.logarithms,
+    algebra.lone_root,
+    algebra.shares,
+    algebra.invert,
+    sums.pieces,
     sums.closed_forms,
     sums.binomial_tails,
     sums.series,
     sums.integrals,
+    sums.simpler_terms,
+    sums.one_term,
     estimates.binomials,
-    estimates.stirling,
+    estimates.factorials,
     leaves.few_boxes,
     calculus.monotone,
     sums.induction,
@@ -53,6 +61,7 @@ _EQUATION: list[Tactic] = [
     algebra.use_hypothesis,
     cases.signs_of_factors,
     cases.floors,
+    cases.narrow_ranges,
     sums.closed_forms,
     sums.binomial_tails,
     sums.induction,
@@ -78,8 +87,9 @@ def moves(goal: Goal) -> Iterator[Move | None]:
     yield from leaves.algebraic(goal)
     for tactic in _FORCED:
         with suppress(Unsupported):
-            for move in tactic(goal):
-                yield move
+            if forced := list(islice(tactic(goal), 1)):
+                yield from forced
+                yield from cases.unsettled(goal, forced[0])
                 return
     tactics = {NULL: _EQUATION, NONZERO: _INEQUATION}.get(goal.signs, _INEQUALITY)
     for tactic in tactics if goal.points else _NO_POINTS:

@@ -2,24 +2,27 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import permutations
 
 from colt_verify.bounds.goal import Goal, Move, about, step
 from colt_verify.checker.bound.context import Fact
 from colt_verify.checker.bound.expressions import (
     ONE,
+    ZERO,
     Atom,
     Expr,
     Rational,
     all_atoms,
     collect,
+    magnitude,
     raised,
     single,
     total,
     variable,
 )
 from colt_verify.checker.bound.factoring import cancelled, factor, primitive, unfactored
-from colt_verify.checker.bound.intervals import NONNEGATIVE, NONZERO, NULL, POSITIVE
+from colt_verify.checker.bound.intervals import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
 from colt_verify.checker.bound.normal import power, substitute
 from colt_verify.checker.bound.ranges import range_of, solve
 from colt_verify.checker.bound.sequents import FALSE
@@ -86,7 +89,7 @@ def logarithms(goal: Goal) -> Iterator[Move]:
 
     groups = [Expr([(m, 1)]) * c for m, c in collect(goal.f, multiplicative).items()]
     if len(groups) < 2:
-        roots = any(q.denominator > 3 or abs(q) > 8 for m, _ in goal.f.terms for a, q in m if a.free)
+        roots = any(q.denominator > 3 or magnitude(q) > 8 for m, _ in goal.f.terms for a, q in m if a.free)
         roots = roots and not any(a.op == "ln" and a.free for a in goal.atoms)
         groups = [Expr([term]) for term in goal.f.terms] if roots and len(goal.f.terms) == 2 else []
     if any(a.op == "sum" for a in goal.f.atoms):
@@ -109,7 +112,7 @@ def exponentials(goal: Goal) -> Iterator[Move]:
     groups = collect(goal.f, lambda a: a.op == "ln" and a.free)
     rest = groups.pop((), Expr())
     if groups and all(len(m) == 1 and m[0][1] == 1 for m in groups):
-        unit = min(groups.values(), key=lambda c: max(abs(k) for _, k in c.terms))
+        unit = min(groups.values(), key=lambda c: max(magnitude(k) for _, k in c.terms))
         ratios = [quotient(goal, c, unit).rational for c in groups.values()]
         nested = any(b.op in ("exp", "ln") and b.free for m in groups for b in m[0][0].args[0].atoms)
         if (
@@ -124,20 +127,41 @@ def exponentials(goal: Goal) -> Iterator[Move]:
             k, g = primitive(g)
             g = g * (1 if k > 0 else -1)
             left = Expr(term for term in g.terms if term[1] > 0)
-            scaling = [step("scale", times=unit * (sign * abs(k)), term=g)] * (g != goal.f)
-            if max(abs(c) for m, c in g.terms if m and m[0][0].op == "ln") < 30:
+            scaling = [step("scale", times=unit * (sign * magnitude(k)), term=g)] * (g != goal.f)
+            if max(magnitude(c) for m, c in g.terms if m and m[0][0].op == "ln") < 30:
                 yield from goal.attempt(*scaling, step("exponentials", term=left))
+
+
+def _roots(goal: Goal) -> list[Expr]:
+    """The terms with square roots in them, grouped by what is under the root."""
+    groups: dict[tuple[Atom, ...], Expr] = {}
+    for m, c in goal.f.terms:
+        if under := tuple(a for a, q in m if q.denominator == 2 and a.free and a.op != "exp"):
+            groups[under] = groups.get(under, ZERO) + Expr([(m, c)])
+    return list(groups.values())
+
+
+def _square(goal: Goal, root: Expr) -> Iterator[Move]:
+    if sign := goal.sign(root):
+        left = root if sign > 0 else goal.f - root
+        if goal.plausible(left - goal.f, NONNEGATIVE):
+            yield from goal.attempt(step("squares", term=left))
+        else:
+            yield from goal.given(Fact(left - goal.f, NONNEGATIVE), partial(_square, root=root))
+
+
+def lone_root(goal: Goal) -> Iterator[Move]:
+    """Square away the only root, if it is the only function in the goal or it holds the others."""
+    roots, functions = _roots(goal), {a for a in goal.f.atoms if a.free and a.op != "variable"}
+    if len(roots) == 1 and functions <= {a for a, q in roots[0].terms[0][0] if q.denominator == 2}:
+        yield from _square(goal, roots[0])
 
 
 def squares(goal: Goal) -> Iterator[Move]:
     """Move a square root to one side."""
-    for m, c in collect(goal.f, lambda a: a.op == "base" and a.free).items():
-        if any(q.denominator == 2 for _, q in m) and (sign := goal.sign(root := Expr([(m, 1)]) * c)):
-            left = root if sign > 0 else goal.f - root
-            if not goal.plausible(left - goal.f, NONNEGATIVE):
-                yield from goal.attempt(about("split", Fact(left - goal.f, POSITIVE)))
-            else:
-                yield from goal.attempt(step("squares", term=left))
+    for root in _roots(goal):
+        if any(a.op != "variable" for a in root.atoms):
+            yield from _square(goal, root)
 
 
 def use_hypothesis(goal: Goal) -> Iterator[Move]:
@@ -166,7 +190,7 @@ def use_facts(goal: Goal) -> Iterator[Move]:
 
 def _cancel(goal: Goal, atoms: list[Atom]) -> Iterator[Move]:
     for fact in goal.ctx.facts:
-        multipliers = {}
+        multipliers: dict[Expr, None] = {}
         for a in set(atoms).intersection(fact.term.atoms):
             ours, theirs = collect(goal.f, a.__eq__), collect(fact.term, a.__eq__)
             for m in ours.keys() & theirs.keys() - {()}:
@@ -218,6 +242,37 @@ def contrapose(goal: Goal) -> Iterator[Move]:
     for i, fact in facts:
         if not goal.points or any(a.free and a.op != "variable" for a in fact.term.atoms):
             yield from goal.attempt(step("contrapose", which=i))
+
+
+def invert(goal: Goal) -> Iterator[Move]:
+    """The goal bounds a variable that a fact, such as m <= a·ln(m) + b, cannot be solved for."""
+    for x in sorted(goal.f.free):
+        unsolved = [fact for fact in range_of(goal.ctx, x).unsolved if not fact.signs & NEGATIVE]
+        plain = all(a.op == "variable" for a in goal.atoms if x in a.free)
+        if len(unsolved) == 1 and plain and solve(goal.ctx, goal.s.goal, x):
+            yield from goal.attempt(step("contrapose", which=goal.ctx.facts.index(unsolved[0])))
+            return
+
+
+def shares(goal: Goal) -> Iterator[Move]:
+    """A sum of roots is at most a budget: each is at most its share, or their squares add up to little."""
+    roots = [u for u in _roots(goal) if goal.sign(u) < 0]
+    rest = [Expr([term]) for term in (goal.f - total(roots)).terms]
+    budget = total(u for u in rest if goal.sign(u) > 0)
+    costs = [-u for u in (*roots, goal.f - total(roots) - budget) if u]
+    if not (roots and len(costs) > 1 and budget and goal.plausible(budget, POSITIVE)):
+        return
+    first, others = (
+        max((float(point(u) / point(budget)) for point in goal.points), default=1)
+        for u in (costs[0], total(costs[1:]))
+    )
+    fair = [Fraction(k, n) for n in (2, 3, 4, 5, 10, 20) for k in range(1, n)]
+    if share := next((q for q in fair if first <= q + 1e-12 and others <= 1 - q + 1e-12), None):
+        yield from goal.attempt(about("combine", Fact(budget * share - costs[0], NONNEGATIVE), times=ONE))
+    else:
+        gaps = [u - budget * Fraction(1, len(costs)) for u in costs]
+        times = power(goal.ctx, budget, -1) * Fraction(len(costs), 2)
+        yield from goal.attempt(*(about("combine", Fact(u * u, NONNEGATIVE), times=times) for u in gaps))
 
 
 def round_up(goal: Goal) -> Iterator[Move]:

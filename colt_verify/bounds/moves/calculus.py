@@ -182,14 +182,13 @@ def near_the_ends(goal: Goal) -> Iterator[Move]:
         terms = ordered[0].terms(goal.f)
         if not is_open and sum(terms) > sum(map(abs, terms)) * 1e-12:
             continue
-        cuts = []
+        cuts: list[tuple[int, Fraction, Fraction]] = []
         for view in views(goal):
             signed = [(point, sign) for point in ordered if (sign := point.sign(view.slope) & NONZERO)]
             turn = next((k for k, (a, b) in enumerate(pairwise(signed)) if a[1] != b[1]), None)
             if turn:
-                cuts.append(
-                    (turn, *(to_fraction(signed[k][0].values[x]) for k in (max(0, turn - 8), turn - 1)))
-                )
+                a, b = (to_fraction(signed[k][0].values[x]) for k in (max(0, turn - 8), turn - 1))
+                cuts.append((turn, a, b))
         for _, a, b in sorted(cuts, reverse=True)[:1] + cuts[:1]:
             yield from goal.attempt(
                 about("split", Fact(variable(x) - simplest_between(a, b, toward=b), NONNEGATIVE))

@@ -1,6 +1,7 @@
 """Moves that split into cases."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from colt_verify.bounds.goal import Goal, Move, about, step
 from colt_verify.checker.bound.context import Fact
@@ -24,6 +25,13 @@ def settle(goal: Goal, fact: Fact) -> Iterator[Move]:
         *([about("have", one)] for one in (fact, fact.negation) if goal.plausible(*one)),
         [about("split", fact)],
     )
+
+
+def unsettled(goal: Goal, move: Move) -> Iterator[Move | None]:
+    """The samples may have missed the case that a move set out to exclude."""
+    if move.step["rule"] == "have":
+        yield from [None] * 2
+        yield from goal.attempt({**move.step, "rule": "split"})
 
 
 def _deep_atoms(*terms: Expr) -> Iterator[Atom]:
@@ -53,14 +61,14 @@ def _settle_first(goal: Goal, ops: tuple[str, ...]) -> Iterator[Move]:
 
 def _wanted(goal: Goal, a: Atom) -> list[Fact]:
     match a.op, a.args:
-        case "abs", (u,):
+        case "abs", (u,) if a.free <= goal.s.free:
             return [Fact(-u if goal.plausible(u, NONPOSITIVE) else u, NONNEGATIVE)]
         case "pow", (b, y):
             return [Fact(b, POSITIVE), Fact(b, NONNEGATIVE), *[Fact(y, POSITIVE)] * (not b)]
         case "binomial", (n, k):
             return [Fact(n - k, NONNEGATIVE), Fact(k, NONNEGATIVE)]
         case "ln" | "base", (u,) if len(factors := factor(u)[1]) > 1:
-            return [Fact(p * (goal.sign(p) or 1), POSITIVE) for p, _ in factors]
+            return [Fact(p * (goal.sign(p) or 1), POSITIVE) for p, _ in factors if p.free <= goal.s.free]
     return []
 
 
@@ -82,6 +90,17 @@ def few_values(goal: Goal) -> Iterator[Move]:
         if lo is not None and hi is not None and 0 < hi - lo < FEW:
             yield from goal.attempt(about("split", Fact(variable(n) - (lo + hi + 1) // 2, NONNEGATIVE)))
             return
+
+
+def narrow_ranges(goal: Goal) -> Iterator[Move]:
+    """An integer between bounds that differ by a small constant, as n is between 2⌊n/2⌋ and 2⌊n/2⌋ + 1."""
+    for n in sorted(goal.f.free & goal.ctx.integers):
+        span = range_of(goal.ctx, n)
+        for low, high in product(span.lower, span.upper):
+            width = (high.value - low.value).rational
+            if width in (1, 2, 3) and low.value.free and goal.ctx.is_integer(low.value):
+                yield from goal.attempt(about("split", Fact(variable(n) - low.value - 1, NONNEGATIVE)))
+                return
 
 
 def first_values(goal: Goal) -> Iterator[Move | None]:

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations, islice, product
+from itertools import chain, combinations, islice, permutations, product
 
 from colt_verify.bounds.goal import Goal, Move, step
 from colt_verify.bounds.moves.algebra import quotient
 from colt_verify.bounds.readable import text
 from colt_verify.checker.bound.context import Fact
-from colt_verify.checker.bound.expressions import ONE, Expr, collect, single, total
+from colt_verify.checker.bound.expressions import ONE, Expr, by_variables, collect, magnitude, single, total
 from colt_verify.checker.bound.factoring import primitive
 from colt_verify.checker.bound.intervals import NONNEGATIVE, NULL, POSITIVE
 from colt_verify.checker.bound.lemmas import LEMMAS, statement_of
-from colt_verify.checker.bound.normal import binomial, exp
+from colt_verify.checker.bound.normal import binomial, exp, substitute
 from colt_verify.checker.bound.rules import instance
 from colt_verify.formulas.syntax import conjuncts
 
@@ -61,18 +61,17 @@ def logarithms(goal: Goal) -> Iterator[Move]:
         subsets = [logs, [u for u in logs if u.free], *combinations(logs, 2), *combinations(logs, 1)]
         for u in dict.fromkeys(total(subset) for subset in subsets):
             if u.free:
-                k = min((c for m, c in u.terms if m[0][0].free), key=abs)
+                k = min((c for m, c in u.terms if m[0][0].free), key=magnitude)
                 candidates.append((p * k, exp(goal.ctx, u * (1 / Fraction(k)))))
     for a, c in linear.items():  # the tangents that cancel all, or half, of a linear term
-        x = a.args[0].atom
-        if x and (slope := collect(goal.f, lambda b, x=x: x.free & b.free).get(((x, 1),))):  # type: ignore[misc]
+        if (y := a.args[0].atom) and (slope := by_variables(goal.f, y.free).get(((y, 1),))):
             candidates += [
                 (c, -quotient(goal, slope, c) * a.args[0] * share) for share in (1, Fraction(1, 2))
             ]
     modest = [
         (c, x)
         for c, x in candidates
-        if len(x.text) < 600 and all(abs(q) < 5 for m, _ in x.terms for _, q in m)
+        if len(x.text) < 600 and all(magnitude(q) < 5 for m, _ in x.terms for _, q in m)
     ]
     for c, x in list(dict.fromkeys(modest))[:12]:
         yield from _bound(goal, "ln", c, x)
@@ -91,23 +90,42 @@ def binomials(goal: Goal) -> Iterator[Move]:
         for n, k in product(above, below):
             if any((n - k - j).rational is not None for j in below):
                 times = -quotient(goal, Expr([(m, 1)]) * c, binomial(goal.ctx, n, k))
-                for t in (
-                    (ONE, quotient(goal, k, n), quotient(goal, k, n - k), quotient(goal, ONE, n))
-                    if goal.sign(times) > 0
-                    else ()
-                ):
+                weights = [ONE, quotient(goal, k, n), quotient(goal, k, n - k), quotient(goal, ONE, n)]
+                if k.atom:  # the ratio of a binomial distribution
+                    odds = quotient(goal, substitute(goal.ctx, times, {k.atom: k + 1}), times)
+                    weights = [odds] * odds.free.isdisjoint(k.free) + weights
+                for t in dict.fromkeys(weights) if goal.sign(times) > 0 else ():
                     yield from use_lemma(goal, "one binomial term", times, n=n, k=k, t=t)
                 return
 
 
-def stirling(goal: Goal) -> Iterator[Move]:
-    for m, c in collect(
-        goal.f, lambda a: a.op == "ln" and a.args[0].atom and a.args[0].atoms[0].op == "factorial"
-    ).items():
-        if len(m) == 1 and m[0][1] == 1 and (sign := goal.sign(c)):
-            n = m[0][0].args[0].atoms[0].args[0]
+def factorials(goal: Goal) -> Iterator[Move]:
+    """Bound the logarithms of factorials: a quotient of two or three together, and one by the weakest
+    bound that will do. Stirling's formula is always tried, since it loses least.
+    """
+    logs = {
+        m[0][0].args[0].atoms[0].args[0]: c
+        for m, c in collect(goal.f, lambda a: a.op == "ln" and a.free and _is_factorial(a.args[0])).items()
+        if len(m) == 1 and m[0][1] == 1
+    }
+    crude: list[Iterator[Move]] = []
+    for (n, c), (rest, d) in permutations(logs.items(), 2):
+        if c == -d and goal.plausible(n - rest, NONNEGATIVE) and (sign := goal.sign(c)):
+            names = ["falling factorial, upper"] if sign < 0 else ["falling factorial, lower"]
+            names += ["binomial above (n/k)^k"] * (sign > 0 and n - rest in logs)
+            crude += [use_lemma(goal, name, c * sign, n=n, k=n - rest) for name in names[::-1]]
+    for n, c in logs.items():
+        names = [name for name in LEMMAS if name.startswith("factorial above")]
+        crude += [use_lemma(goal, name, c, n=n) for name in names if goal.sign(c) > 0]
+    yield from islice(chain(*crude), 1)
+    for n, c in logs.items():
+        if sign := goal.sign(c):
             if goal.plausible(n - 1, NONNEGATIVE):
                 yield from use_lemma(goal, f"Stirling, {'lower' if sign > 0 else 'upper'}", c * sign, n=n)
             else:
-                yield from goal.given(Fact(n - 1, NONNEGATIVE), stirling)
+                yield from goal.given(Fact(n - 1, NONNEGATIVE), factorials)
             return
+
+
+def _is_factorial(u: Expr) -> bool:
+    return u.atom is not None and u.atom.op == "factorial"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
 from itertools import permutations
 
@@ -9,7 +10,7 @@ from colt_verify.bounds.goal import Goal, Move, about, step
 from colt_verify.bounds.moves.algebra import quotient, use_hypothesis
 from colt_verify.bounds.moves.cases import settle
 from colt_verify.bounds.moves.estimates import use_lemma
-from colt_verify.bounds.numeric import Ball, Point
+from colt_verify.bounds.numeric import Ball, Point, ball
 from colt_verify.bounds.proposals import antiderivative, antidifference
 from colt_verify.checker.bound.context import Context, Fact
 from colt_verify.checker.bound.expressions import (
@@ -20,15 +21,18 @@ from colt_verify.checker.bound.expressions import (
     Unsupported,
     all_atoms,
     collect,
+    function,
     single,
     total,
     variable,
 )
 from colt_verify.checker.bound.factoring import cancelled
 from colt_verify.checker.bound.intervals import NONNEGATIVE, NULL, POSITIVE
-from colt_verify.checker.bound.normal import domain, exp, fold, power, substitute, summand
-from colt_verify.checker.bound.ranges import range_of
+from colt_verify.checker.bound.normal import domain, exp, floor, fold, ln, power, substitute, summand
+from colt_verify.checker.bound.ranges import range_of, solve
 from colt_verify.checker.bound.rules import QUADRATURES, Step
+
+FAR = 100  # an index at which a ratio of terms is near its limit
 
 _STEPWISE = ("sum", "prod", "factorial", "binomial", "pow")
 
@@ -38,6 +42,28 @@ def _sums(goal: Goal) -> Iterator[tuple[Atom, Expr]]:
     for m, c in collect(goal.f, lambda a: a.op == "sum").items():
         if len(m) == 1 and m[0][1] == 1:
             yield m[0][0], c
+
+
+def _merged_sums(goal: Goal) -> Iterator[tuple[Atom, Expr]]:
+    """As `_sums`, after those over one range as one sum again: the normal form takes sums apart."""
+    found = list(_sums(goal))
+    for index, low, high in dict.fromkeys((a.args[0], *a.args[2:]) for a, _ in found):
+        if len(same := [(a, c) for a, c in found if a.args[2:] == (low, high)]) > 1:
+            body = total(a.args[1] * c for a, c in same)
+            yield function("sum", index, body, low, high).atoms[0], ONE
+    yield from found
+
+
+def _over(goal: Goal, a: Atom, i: str, term: Expr | None = None) -> dict[str, object]:
+    """The arguments of a step about this sum, or about another term over its range."""
+    own = [b for b in all_atoms(*goal.s.terms) if b.op == "sum" and b.args[2:] == a.args[2:]]
+    if term is None and a in own:
+        return {"which": goal.which(a), "variable": i, "summand": None}
+    return {
+        "which": goal.which(own[0]),
+        "variable": i,
+        "summand": _term(goal, a)[2] if term is None else term,
+    }
 
 
 def _term(goal: Goal, a: Atom) -> tuple[Context, str, Expr]:
@@ -50,12 +76,40 @@ def _term(goal: Goal, a: Atom) -> tuple[Context, str, Expr]:
     return ctx, i, summand(ctx, a, variable(i))
 
 
+def _cut(goal: Goal, a: Atom, k: Expr) -> Iterator[Move]:
+    for inside in (Fact(k + 1 - a.args[2], NONNEGATIVE), Fact(a.args[3] - k, NONNEGATIVE)):
+        if not goal.plausible(*inside):
+            return settle(goal, inside)
+    return goal.attempt(step("cut", which=goal.which(a, "sum", "prod"), term=k))
+
+
 def _peel(goal: Goal, a: Atom, side: str) -> Iterator[Move]:
-    nonempty = Fact(a.args[3] - a.args[2], NONNEGATIVE)
-    if goal.plausible(*nonempty):
-        yield from goal.attempt(step("peel", which=goal.which(a, "sum", "prod"), side=side))
-    else:
-        yield from settle(goal, nonempty)
+    return _cut(goal, a, a.args[2] if side == "lower" else a.args[3] - 1)
+
+
+def pieces(goal: Goal) -> Iterator[Move]:
+    """Cut a sum where an absolute value in its terms changes its sign."""
+    for a, _ in _sums(goal):
+        ctx, i, term = _term(goal, a)
+        for b in term.atoms:
+            if b.op == "abs" and (turn := solve(ctx, Fact(b.args[0], NULL), i)):
+                k = floor(goal.ctx, turn.value)
+                if k - a.args[2] + 1 and k - a.args[3] and all(u.op != "floor" for u in goal.atoms):
+                    yield from _cut(goal, a, k)
+
+
+def one_term(goal: Goal) -> Iterator[Move]:
+    """A sum of nonnegative terms is at least its last, or its first."""
+
+    def drop(rest: Goal) -> Iterator[Move]:
+        for a, c in _sums(rest):
+            yield from rest.attempt(about("combine", Fact(single(a), NONNEGATIVE), times=c))
+
+    for a, c in _sums(goal):
+        ctx, _, term = _term(goal, a)
+        for side in ("upper", "lower") if goal.sign(c) > 0 and ctx.shows(Fact(term, NONNEGATIVE)) else ():
+            for move in _peel(goal, a, side):
+                yield from goal.followed(move, drop)
 
 
 def align(goal: Goal) -> Iterator[Move]:
@@ -93,8 +147,7 @@ def _telescoping(
     relation = {0: "==", 1: ">=", -1: "<="}[sign]
     return step(
         "telescope",
-        which=goal.which(a),
-        variable=i,
+        **_over(goal, a, i),
         term=term,
         relation=relation,
         times=c * (sign or 1),
@@ -201,29 +254,49 @@ def binomial_tails(goal: Goal) -> Iterator[Move]:
 
 def series(goal: Goal) -> Iterator[Move]:
     """Compare a sum with a known series, or sums over one range term by term."""
-    found = list(_sums(goal))
-    for a, c in found:
+    for a, c in _merged_sums(goal):
         ctx, i, term = _term(goal, a)
         low, high = a.args[2:]
         sign = goal.sign(c)
-        if term == power(ctx, variable(i), -2) and low == ONE and sign:
-            yield from use_lemma(goal, f"Basel, {'lower' if sign > 0 else 'upper'}", c * sign, n=high)
-        if any(b.op == "factorial" for b in term.atoms) and not low and sign < 0:
-            x = quotient(goal, substitute(ctx, term, {i: variable(i) + 1}) * (variable(i) + 1), term)
-            if i not in x.free:
-                yield from use_lemma(goal, "exponential series", -c, x=x, n=high)
-        if len(same := [(b, k) for b, k in found if b.args[2:] == a.args[2:]]) > 1 and a == same[0][0]:
-            body = total(summand(ctx, b, variable(i)) * k for b, k in same)
-            rest = goal.f - total(single(b) * k for b, k in same)
+        if a not in goal.atoms:
+            rest = goal.f - substitute(goal.ctx, single(a))
             for share in (ZERO, quotient(goal, rest, high - low + 1)):
-                yield from goal.attempt(
-                    step("termwise", which=goal.which(a), variable=i, term=body + share, times=ONE)
-                )
+                yield from goal.attempt(step("termwise", **_over(goal, a, i, term + share), times=ONE))
+        elif term == power(ctx, variable(i), -2) and low == ONE and sign:
+            yield from use_lemma(goal, f"Basel, {'lower' if sign > 0 else 'upper'}", c * sign, n=high)
+        elif any(b.op == "factorial" for b in term.atoms) and sign < 0:
+            x = quotient(goal, substitute(ctx, term, {i: variable(i) + 1}) * (variable(i) + 1), term)
+            name, k = ("exponential tail", low) if low else ("exponential head", high)
+            for t in (ONE, quotient(goal, k, x)) if x and i not in x.free else ():
+                yield from use_lemma(goal, name, -c, x=x, a=low, b=high, t=t)
+
+
+def simpler_terms(goal: Goal) -> Iterator[Move]:
+    """Inside a sum, replace a function by a linear bound on it."""
+    for a, c in _merged_sums(goal):
+        ctx, i, term = _term(goal, a)
+        for simpler in _linearized(ctx, a, term, i) if (sign := goal.sign(c)) else ():
+            gap = (term - simpler) * sign
+            yield from goal.attempt(step("termwise", **_over(goal, a, i, gap), times=c * sign))
+
+
+def _linearized(ctx: Context, a: Atom, term: Expr, i: str) -> Iterator[Expr]:
+    for m, c in collect(term, lambda b: i in b.free and b.op != "variable").items():
+        if (b := Expr([(m, 1)]).atom) and len(b.args) == 1:
+            u = b.args[0]
+            if b.op == "ln":  # of all that the term takes the logarithm of: tangents, and the first secant
+                x = exp(ctx, term * power(ctx, c, -1))
+                first = substitute(ctx, x, {i: a.args[2]})
+                if i not in c.free and x.atom is None:
+                    yield from (c * (x - 1), c * (ONE - power(ctx, x, -1)))
+                    yield c * (x - 1) * ln(ctx, first) * power(ctx, first - 1, -1)
+            for bound in {"abs": [u, -u], "floor": [u, u - 1], "exp": [u + 1]}.get(b.op, []):
+                yield term + c * (bound - single(b))
 
 
 def integrals(goal: Goal) -> Iterator[Move]:
     """Compare a sum with an integral, or with its largest term, perhaps after its first few terms."""
-    for a, c in _sums(goal):
+    for a, c in _merged_sums(goal):
         if not any(b.op == "binomial" for b in a.args[1].atoms) and (sign := goal.sign(c)):
             ctx, i, term = _term(goal, a)
             low, high = a.args[2:]
@@ -251,6 +324,10 @@ def _comparisons(
         if (integral := _integral(ctx, term, i)) is not None:
             for name, (shift, correction, _, _) in QUADRATURES.items():
                 yield substitute(ctx, integral, {i: at - shift}) - term * correction, integral, name
+        for simpler in _linearized(ctx, a, term, i) if integral is None else ():
+            if (integral := _integral(ctx, simpler, i)) is not None:
+                for shift in (0, 1):
+                    yield (guess := substitute(ctx, integral, {i: at - shift})), guess, None
     with suppress(Unsupported):
         ratio = summand(ctx, a, start + 1) * power(ctx, summand(ctx, a, start), -1)
         for guess in (
@@ -259,6 +336,11 @@ def _comparisons(
             term * power(ctx, cancelled(ratio - 1), -1),
         ):
             yield guess, guess, None
+    if term.free == {i}:  # the geometric series with the last ratio
+        last, following = (Point({i: ball(k)}, 0)(term) for k in (FAR, FAR + 1))
+        if abs(following / last) < 0.99:
+            limit = Fraction(float(following / last)).limit_denominator(100)
+            yield (guess := term * (1 / (limit - 1))), guess, None
 
 
 _integral = lru_cache(maxsize=64)(antiderivative)
@@ -268,6 +350,11 @@ def _looks_right(goal: Goal, a: Atom, c: Expr, i: str, guess: Expr, sign: int, s
     """Do the first terms, and the whole goal, compare the right way at a few sample points?"""
     seen = False
     for point in goal.points[:25]:
+        if skip > 3:  # the sample points have short sums
+            moved = {x: point.values[x] + skip for x in a.args[3].free}
+            point = Point({**point.values, **moved}, point.longest_sum + skip)
+            if not all(map(point.admits, goal.ctx.facts)):
+                continue
 
         def at(u: Expr, k: Ball, point: Point = point) -> Ball:
             return Point({**point.values, i: k, a.args[0].atoms[0]: k}, point.longest_sum)(u)
@@ -284,7 +371,7 @@ def _looks_right(goal: Goal, a: Atom, c: Expr, i: str, guess: Expr, sign: int, s
             ):
                 return False
             seen = True
-    return seen or skip > 10
+    return seen
 
 
 def induction(goal: Goal) -> Iterator[Move]:

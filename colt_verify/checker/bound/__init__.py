@@ -20,7 +20,7 @@ from colt_verify.checker.bound.rules import Step, infer
 from colt_verify.checker.bound.sequents import Sequent
 from colt_verify.checker.certificate import Certificate, Established, Invalid, require
 from colt_verify.deadline import Deadline
-from colt_verify.formulas.evaluate import Undecided, Undefined, truth
+from colt_verify.formulas.evaluate import MAX_TERMS, Undecided, Undefined, truth
 from colt_verify.formulas.parser import parse_term
 from colt_verify.formulas.statement import Statement, read_statement
 from colt_verify.formulas.syntax import Apply, Node, Variable, apply, variables
@@ -76,7 +76,7 @@ def _replay_proofs(sequents: Sequence[Sequent], proofs: Sequence[Step], deadline
         yield from _replay_proofs(premises, step.get("then", []), deadline)
 
 
-def verdict_at(statement: Statement, point: Point) -> tuple[Verdict, Node | None]:
+def verdict_at(statement: Statement, point: Point, terms: int = MAX_TERMS) -> tuple[Verdict, Node | None]:
     """What one point shows: `refuted`; `undefined`, with the term; `checked` if the claim holds there;
     `vacuous` if an assumption excludes the point; `unknown` if the arithmetic cannot tell.
     """
@@ -86,11 +86,11 @@ def verdict_at(statement: Statement, point: Point) -> tuple[Verdict, Node | None
     valued = [apply("<=", apply("*", parse_term("0"), value), parse_term("1")) for value in point.values()]
     try:
         try:
-            if not truth(apply("and", *valued, *whole, *statement.assumptions), point, vanishes):
+            if not truth(apply("and", *valued, *whole, *statement.assumptions), point, vanishes, terms):
                 return Verdict.VACUOUS, None
         except Undefined:
             return Verdict.VACUOUS, None
-        return Verdict.CHECKED if truth(statement.claim, point, vanishes) else Verdict.REFUTED, None
+        return Verdict.CHECKED if truth(statement.claim, point, vanishes, terms) else Verdict.REFUTED, None
     except Undefined as error:
         return Verdict.UNDEFINED, error.term
     except Undecided:

@@ -1,4 +1,4 @@
-"""Interval branch and bound: cover the context with boxes, on each of which the goal holds or a fact fails."""
+"""Interval branch and bound: boxes cover the context, and on each the goal holds or a fact fails."""
 
 from typing import Any
 

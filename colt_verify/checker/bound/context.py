@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 from colt_verify.checker.bound import intervals
@@ -96,19 +97,23 @@ class Context:
         return self.impossible or not self.signs(fact.term) & ~fact.signs
 
     def is_integer(self, u: Expr) -> bool:
-        def whole(a: Atom, q: Rational) -> bool:
-            if a.op == "exp":  # a natural number to a natural power
-                (m, c), *more = (a.args[0] * q).terms
-                bases = [b.args[0] for b, r in m if b.op == "ln" and r == 1]
-                exponent = Expr([(tuple(power for power in m if power[0].op != "ln" or power[1] != 1), c)])
-                natural = (
-                    not more and len(bases) == 1 and self.is_integer(bases[0]) and self.is_integer(exponent)
-                )
-                return natural and self.enclose(exponent).lo >= 0
-            integer = a in self.integers or a.op in ("floor", "factorial", "binomial")
-            return integer and q > 0 and q.denominator == 1
+        return all(
+            all(divisors := [self._divisor(a, q) for a, q in m]) and (c * prod(divisors)).denominator == 1
+            for m, c in u.terms
+        )
 
-        return all(c.denominator == 1 and all(whole(a, q) for a, q in m) for m, c in u.terms)
+    def _divisor(self, a: Atom, q: Rational) -> int:
+        """An integer of which a^q is a whole multiple, or 0 if none is known."""
+        if a.op != "exp":
+            whole = a in self.integers or a.op in ("floor", "factorial", "binomial")
+            return int(whole and q > 0 and q.denominator == 1)
+        (m, c), *more = (a.args[0] * q).terms  # is it a natural number to a natural power?
+        bases = [b.args[0] for b, r in m if b.op == "ln" and r == 1]
+        exponent = Expr([(tuple(power for power in m if power[0].op != "ln" or power[1] != 1), c)])
+        if more or len(bases) != 1 or not (self.is_integer(bases[0]) and self.is_integer(exponent)):
+            return 0
+        least = next((k for k in (3, 2, 1, 0) if self.enclose(exponent).lo >= k), None)
+        return 0 if least is None else int((bases[0].rational or 1) ** least)
 
     def signs(self, u: Expr, depth: int = 2) -> int:
         """A set that holds every sign that u takes. `depth` limits how many facts are combined."""

@@ -108,6 +108,10 @@ def plain(q: Rational) -> Rational:
     return q.numerator if q.denominator == 1 else q
 
 
+def magnitude(q: Rational) -> Rational:
+    return -q if q < 0 else q
+
+
 def _digits(q: Rational) -> str:
     return f"{q.numerator:x}/{q.denominator:x}"
 
@@ -174,7 +178,7 @@ def _expanded(powers: Monomial) -> tuple[tuple[Monomial, Rational], ...]:
     for a, q in exponents.items():
         whole = 0
         if a.op == "base" and (n := a.args[0].rational):
-            if abs(q) * max(abs(n.numerator), n.denominator).bit_length() <= MAX_BITS:
+            if magnitude(q) * max(abs(n.numerator), n.denominator).bit_length() <= MAX_BITS:
                 whole = floor(q)
                 factors.append(constant(Fraction(n) ** whole))
         elif a.op in ("base", "abs") and 1 <= q < MAX_EXPANSION + 1:
@@ -192,6 +196,11 @@ def collect(u: Expr, chosen: Callable[[Atom], object]) -> dict[Monomial, Expr]:
         key = tuple(power for power in m if chosen(power[0]))
         groups.setdefault(key, []).append((tuple(power for power in m if power not in key), c))
     return {key: Expr(terms) for key, terms in groups.items()}
+
+
+def by_variables(u: Expr, names: Iterable[str]) -> dict[Monomial, Expr]:
+    """`collect`, by the atoms that depend on these variables."""
+    return collect(u, lambda a: not a.free.isdisjoint(names))
 
 
 def all_atoms(*expressions: Expr) -> list[Atom]:

@@ -18,6 +18,8 @@ class Lemma(NamedTuple):
 
 _STIRLING, _BINOMIAL, _PASCAL = "Stirling's formula (Robbins)", "the binomial theorem", "Pascal's rule"
 _LN_STIRLING = "(n + 1/2)*ln(n) - n + ln(2*pi)/2"
+_LN_FALLING = "ln(factorial(n)) - ln(factorial(n - k))"
+_SERIES = "the exponential series"
 _TERM = "binomial(n, i)*r^i"
 
 LEMMAS = {
@@ -37,13 +39,20 @@ LEMMAS = {
     "exp above Taylor 3": Lemma("exp(x) >= 1 + x + x^2/2 + x^3/6"),
     "exp below Padé (1,1)": Lemma("exp(x) <= (2 + x)/(2 - x)", "0 <= x < 2"),
     "exp above Padé (1,1)": Lemma("exp(x) >= (2 + x)/(2 - x)", "x <= 0"),
+    "falling factorial, upper": Lemma(f"{_LN_FALLING} <= k*ln(n)", "0 <= k <= n; n >= 1", "n,k"),
+    "falling factorial, lower": Lemma(f"{_LN_FALLING} >= k*ln(n - k + 1)", "0 <= k <= n", "n,k"),
+    "binomial above (n/k)^k": Lemma(f"{_LN_FALLING} - ln(factorial(k)) >= k*ln(n/k)", "1 <= k <= n", "n,k"),
+    "factorial above 1": Lemma("ln(factorial(n)) >= 0", "n >= 0", "n"),
+    "factorial above 2^(n - 1)": Lemma("ln(factorial(n)) >= (n - 1)*ln(2)", "n >= 0", "n"),
+    "factorial above e*(n/e)^n": Lemma("ln(factorial(n)) >= n*ln(n) - n + 1", "n >= 1", "n"),
     "Stirling, lower": Lemma(f"ln(factorial(n)) > {_LN_STIRLING} + 1/(12*n + 1)", "n >= 1", "n", _STIRLING),
     "Stirling, upper": Lemma(f"ln(factorial(n)) < {_LN_STIRLING} + 1/(12*n)", "n >= 1", "n", _STIRLING),
     "Pascal's rule": Lemma(
         "binomial(n, k) == binomial(n - 1, k) + binomial(n - 1, k - 1)", "n >= 1", "n,k", _PASCAL
     ),
     "Pascal's rule, summed": Lemma(
-        "sum(binomial(n, i), i, 0, k) == sum(binomial(n - 1, i), i, 0, k) + sum(binomial(n - 1, i), i, 0, k - 1)",
+        "sum(binomial(n, i), i, 0, k)"
+        " == sum(binomial(n - 1, i), i, 0, k) + sum(binomial(n - 1, i), i, 0, k - 1)",
         "n >= 1",
         "n,k",
         _PASCAL,
@@ -66,8 +75,11 @@ LEMMAS = {
     "Vandermonde": Lemma("sum(binomial(n, i)^2, i, 0, n) == binomial(2*n, n)", "n >= 0", "n", _BINOMIAL),
     "Basel, upper": Lemma("sum(1/i^2, i, 1, n) < pi^2/6 - 1/(n + 1)", "n >= 0", "n", "the Basel sum"),
     "Basel, lower": Lemma("sum(1/i^2, i, 1, n) > pi^2/6 - 1/n", "n >= 1", "n", "the Basel sum"),
-    "exponential series": Lemma(
-        "sum(x^i/factorial(i), i, 0, n) < exp(x)", "x > 0", "n", "the exponential series"
+    "exponential head": Lemma(
+        "sum(x^i/factorial(i), i, a, b) < exp(x*t)/t^b", "x > 0; a >= 0; 0 < t <= 1", "a,b", _SERIES
+    ),
+    "exponential tail": Lemma(
+        "sum(x^i/factorial(i), i, a, b) < exp(x*t)/t^a", "x > 0; a >= 0; t >= 1", "a,b", _SERIES
     ),
 }
 

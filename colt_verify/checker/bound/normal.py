@@ -23,6 +23,7 @@ from colt_verify.checker.bound.expressions import (
     collect,
     constant,
     function,
+    magnitude,
     monomial,
     product,
     raised,
@@ -53,7 +54,7 @@ def ln(ctx: Context, u: Expr) -> Expr:
     c, known, unknown = _by_sign(ctx, u, strict=False)
     if not c or (c < 0 and not unknown):
         return function("ln", u)
-    parts = [_ln(p) * e for p, e in prime_factors(abs(c)) + known]
+    parts = [_ln(p) * e for p, e in prime_factors(magnitude(c)) + known]
     if unknown:
         rest, e = _together(c, unknown)
         parts.append(_ln(rest) * e)
@@ -109,13 +110,13 @@ def power(ctx: Context, u: Expr, q: Rational) -> Expr:
     if not c or (c < 0 and not unknown):
         return raised(u, q)
     factors = known + ((_together(c, unknown),) if unknown else ())
-    return _number_power(abs(c), q) * product(raised(p, e * q) for p, e in factors)
+    return _number_power(magnitude(c), q) * product(raised(p, e * q) for p, e in factors)
 
 
 def _number_power(c: Rational, q: Rational) -> Expr:
-    if q.denominator == 1 and abs(q) * max(abs(c.numerator), c.denominator).bit_length() <= MAX_BITS:
+    if q.denominator == 1 and magnitude(q) * max(abs(c.numerator), c.denominator).bit_length() <= MAX_BITS:
         return constant(Fraction(c) ** int(q))
-    return product(raised(p, e * q) for p, e in prime_factors(abs(c))) * (-1 if c < 0 and q % 2 else 1)
+    return product(raised(p, e * q) for p, e in prime_factors(magnitude(c))) * (-1 if c < 0 and q % 2 else 1)
 
 
 def exp(ctx: Context, u: Expr) -> Expr:
@@ -147,9 +148,9 @@ def absolute(ctx: Context, u: Expr) -> Expr:
         return -u if signs & NEGATIVE else u
     c, known, unknown = _by_sign(ctx, u, strict=False)
     if not unknown:
-        return unfactored(abs(c), known)
+        return unfactored(magnitude(c), known)
     k, p = primitive(unfactored(c, unknown))
-    return unfactored(abs(k), known) * function("abs", p)
+    return unfactored(magnitude(k), known) * function("abs", p)
 
 
 def floor(ctx: Context, u: Expr) -> Expr:

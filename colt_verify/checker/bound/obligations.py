@@ -28,6 +28,7 @@ Case = tuple[Apply, ...]  # comparisons without `if`, all defined and true
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _ZERO = number(0)
+_SMALL_EXPONENTS: tuple[Node, ...] = tuple(map(number, range(5)))
 
 
 class Condition(NamedTuple):
@@ -149,8 +150,8 @@ def conditions(
 
     match node:
         case Apply("and" | "or" | "implies" as op, args):
-            for i, arg in enumerate(args):
-                yield from inside(arg, *(apply("not", a) if op == "or" else a for a in args[:i]))
+            for k, arg in enumerate(args):
+                yield from inside(arg, *(apply("not", a) if op == "or" else a for a in args[:k]))
             return
         case Apply("if", (condition, a, b)):
             yield from inside(condition)
@@ -175,7 +176,7 @@ def conditions(
             yield needs(">", a)
         case Apply("sqrt", (a,)):
             yield needs(">=", a)
-        case Apply("^", (base, y)) if y not in map(number, range(5)):
+        case Apply("^", (base, y)) if y not in _SMALL_EXPONENTS:
             yield needs("!=", base, _ZERO, apply("<", y, _ZERO))
             yield needs(">=", base, _ZERO, apply("!=", y, apply("floor", y)))
         case Apply("factorial" | "binomial", args):

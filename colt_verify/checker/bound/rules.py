@@ -20,6 +20,7 @@ from colt_verify.checker.bound.expressions import (
     Expr,
     Rational,
     all_atoms,
+    function,
     raised,
     single,
     total,
@@ -373,14 +374,23 @@ def induction(it: Inference) -> None:
 
 
 @rule
-def peel(it: Inference) -> None:
-    """Take the first or the last term out of a sum or a product."""
-    a = it.atom("sum", "prod")
-    low, high = a.args[2:]
-    it.prove(high - low, NONNEGATIVE)
-    at, low, high = (low, low + 1, high) if it.step["side"] == "lower" else (high, low, high - 1)
-    one, rest = summand(it.ctx, a, at), fold(it.ctx, a.op, lambda inner, i: summand(inner, a, i), low, high)
-    it.rewrite({a: one + rest if a.op == "sum" else one * rest})
+def cut(it: Inference) -> None:
+    """Cut the sums and products over one range in two, after the index that the step gives."""
+    limits, k = it.atom("sum", "prod").args[2:], it.term("term")
+    low, high = limits
+    it.prove(k - floor(it.ctx, k), NULL)
+    it.prove(k + 1 - low, NONNEGATIVE)
+    it.prove(high - k, NONNEGATIVE)
+
+    def parted(a: Atom) -> Expr:
+        left, right = (
+            fold(it.ctx, a.op, lambda inner, i: summand(inner, a, i), *ends)
+            for ends in ((low, k), (k + 1, high))
+        )
+        return left + right if a.op == "sum" else left * right
+
+    folds = [a for a in all_atoms(*it.s.terms) if a.op in ("sum", "prod") and a.args[2:] == limits]
+    it.rewrite({a: parted(a) for a in folds})
 
 
 @rule
@@ -390,7 +400,7 @@ def telescope(it: Inference) -> None:
 
     The step gives F; or a `quadrature` and an antiderivative G of the term, which make F.
     """
-    a, i, signs = it.atom("sum"), it.variable(new=True), RELATIONS[it.step["relation"]]
+    (a, i), signs = _series(it), RELATIONS[it.step["relation"]]
     skipped, high = [a.args[2] + k for k in range(it.step["skip"])[:MAX_SKIPPED]], a.args[3]
     start, given = a.args[2] + len(skipped), _parsed(it.step["term"])
     require(signs in (NULL, NONNEGATIVE, NONPOSITIVE), "the relation is ==, >= or <=")
@@ -405,10 +415,7 @@ def telescope(it: Inference) -> None:
     else:
         shift, correction, order, sign = QUADRATURES[it.step["quadrature"]]
         reals = _between(it, i, start - shift, high + 1 - shift, integer=False)
-        integral, term = (
-            translate(reals, given),
-            substitute(it.ctx, a.args[1], {a.args[0].atoms[0]: variable(i)}),
-        )
+        integral, term = translate(reals, given), summand(it.ctx, a, variable(i))
         it.defined(reals, integral, smooth_in=i)
         it.defined(reals, term, smooth_in=i)
         it.prove(derivative(integral, i) - term, NULL, reals)
@@ -416,20 +423,27 @@ def telescope(it: Inference) -> None:
         antidifference = integral - term * correction
     first, last = (substitute(it.ctx, antidifference, {i: at - shift}) for at in (start, high + 1))
     head = total(summand(it.ctx, a, at) for at in skipped)
-    it.subtract(Fact(single(a) - head - last + first, signs).upright)
+    it.subtract(Fact(substitute(it.ctx, single(a)) - head - last + first, signs).upright)
 
 
 @rule
 def termwise(it: Inference) -> None:
-    """A sum of nonnegative terms is nonnegative. Its range is that of a sum in the sequent."""
-    a, i = it.atom("sum"), it.variable(new=True)
+    """A sum of nonnegative terms is nonnegative."""
+    a, i = _series(it)
     indices = _between(it, i, a.args[2], a.args[3])
-    body = translate(indices, _parsed(it.step["term"]))
-    it.defined(indices, body)
-    it.prove(body, NONNEGATIVE, indices)
-    it.subtract(
-        Fact(fold(it.ctx, "sum", lambda inner, j: substitute(inner, body, {i: j}), *a.args[2:]), NONNEGATIVE)
-    )
+    it.prove(summand(indices, a, variable(i)), NONNEGATIVE, indices)
+    it.subtract(Fact(substitute(it.ctx, single(a)), NONNEGATIVE))
+
+
+def _series(it: Inference) -> tuple[Atom, str]:
+    """A sum of the sequent, or the sum of the step's `summand` over its range; and a name for its index."""
+    a, i = it.atom("sum"), it.variable(new=True)
+    if it.step["summand"] is not None:
+        indices = _between(it, i, a.args[2], a.args[3])
+        body = translate(indices, _parsed(it.step["summand"]))
+        it.defined(indices, body)
+        a = function("sum", variable(i), body, *a.args[2:]).atoms[0]
+    return a, i
 
 
 def _between(it: Inference, i: str, low: Expr, high: Expr, integer: bool = True) -> Context:

@@ -7,10 +7,10 @@ from math import floor
 from typing import NamedTuple
 
 from colt_verify.checker.bound.context import Context, Fact, context, scaled
-from colt_verify.checker.bound.expressions import ONE, Expr, Rational, variable
-from colt_verify.checker.bound.factoring import is_zero, primitive, shortened
+from colt_verify.checker.bound.expressions import ONE, Expr, Rational, magnitude, single, variable
+from colt_verify.checker.bound.factoring import divided, is_zero, lowest_powers, primitive, shortened
 from colt_verify.checker.bound.intervals import ANY, NONNEGATIVE, NULL, POSITIVE, Interval
-from colt_verify.checker.bound.normal import substitute
+from colt_verify.checker.bound.normal import ln, substitute
 
 FALSE = Fact(-ONE, NONNEGATIVE)
 
@@ -58,7 +58,8 @@ def tidied(facts: tuple[Fact, ...], integers: frozenset[str]) -> Context:
     for _ in range(3):
         if ctx.impossible:
             break
-        normal = [Fact(substitute(ctx, term), signs) for term, signs in ctx.facts]
+        normal = [Fact(_plainer(ctx, substitute(ctx, u)), signs) for u, signs in ctx.facts]
+        normal = [part for fact in normal for part in _unfolded(fact)]
         for name in sorted(integers & ctx.box.keys()):
             lo, hi, *_ = ctx.box[name]
             for end, sign in ((Interval(lo, lo).integer, 1), (Interval(hi, hi).integer, -1)):
@@ -71,12 +72,39 @@ def tidied(facts: tuple[Fact, ...], integers: frozenset[str]) -> Context:
     return ctx
 
 
+def _plainer(ctx: Context, u: Expr) -> Expr:
+    """A term of the same sign: without positive factors, and with two exponentials as their exponents."""
+    if len(u.terms) < 2:
+        return u
+    rows = [dict(m) for m, _ in u.terms]
+    common = [(a, q) for a, q in lowest_powers(u) if all(a in row for row in rows)]
+    u = divided(u, tuple((a, q) for a, q in common if ctx.enclose(single(a)).signs == POSITIVE))
+    sides = [Expr([(m, magnitude(c))]) for m, c in sorted(u.terms, key=lambda term: -term[1])]
+    if (
+        len(sides) == 2
+        and u == sides[0] - sides[1]
+        and all(any(a.op == "exp" and a.free for a in side.atoms) for side in sides)
+        and all(ctx.enclose(side).signs == POSITIVE for side in sides)
+    ):
+        return ln(ctx, sides[0]) - ln(ctx, sides[1])
+    return u
+
+
+def _unfolded(fact: Fact) -> list[Fact]:
+    """v >= |u| gives v >= u and v >= -u. So m >= max(a, b) becomes two facts."""
+    for m, c in fact.term.terms if fact.signs in (POSITIVE, NONNEGATIVE) else ():
+        if c < 0 and (a := Expr([(m, 1)]).atom) and a.op == "abs":
+            rest = fact.term - Expr([(m, c)])
+            return [Fact(rest + a.args[0] * k, fact.signs) for k in (c, -c)]
+    return [fact]
+
+
 def _rounded(ctx: Context, fact: Fact) -> Fact:
     """For an integer p, p + c >= 0 gives p + ⌊c⌋ >= 0."""
     k, p = primitive(fact.term - fact.term.offset)
     if fact.signs not in (POSITIVE, NONNEGATIVE) or not p or not ctx.is_integer(p):
         return fact
-    c = Fraction(fact.term.offset) / abs(k)
+    c = Fraction(fact.term.offset) / magnitude(k)
     return Fact(p * (1 if k > 0 else -1) + (floor(c) if fact.signs & NULL else -floor(-c) - 1), NONNEGATIVE)
 
 
@@ -94,7 +122,7 @@ def _merged(facts: list[Fact]) -> tuple[Fact, ...]:
             fact = Fact(p, signs).upright
             k, shape = primitive(fact.term - fact.term.offset)
             key = (shape, k > 0) if fact.signs in (POSITIVE, NONNEGATIVE) else fact
-            entry = Fraction(fact.term.offset) / abs(k), fact.signs, fact
+            entry = Fraction(fact.term.offset) / magnitude(k), fact.signs, fact
             kept[key] = min(kept.get(key, entry), entry, key=lambda row: row[:2])
     return tuple(
         sorted((fact for *_, fact in kept.values()), key=lambda fact: (len(fact.term.text), fact.term.text))
