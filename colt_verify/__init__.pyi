@@ -27,6 +27,10 @@ from .suite.checks import Instance as Instance
 from .suite.checks import Using as Using
 from .suite.claim import Claim as Claim
 from .suite.claim import Erratum as Erratum
+from .suite.derivation import Derivation as Derivation
+from .suite.learner_checks import EstimatedFailure as EstimatedFailure
+from .suite.learner_checks import FailureBound as FailureBound
+from .suite.learner_checks import MistakeBound as MistakeBound
 from .suite.runner import verify as verify
 from .suite.solver_checks import Unsatisfiable as Unsatisfiable
 from .suite.solver_checks import Valid as Valid

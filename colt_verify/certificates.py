@@ -10,10 +10,11 @@ from colt_verify.deadline import Deadline, OutOfTime
 from colt_verify.errors import InputError
 from colt_verify.formats.files import FilePath, read_text, write_file
 from colt_verify.limits import Stopped, run_limited
+from colt_verify.shown import Shown
 
 
 @dataclass(frozen=True)
-class Validity:
+class Validity(Shown):
     valid: bool | None  # None: the replay did not finish
     statement: str | None = None  # given only when it is established
     trusts: tuple[str, ...] = ()
@@ -21,6 +22,11 @@ class Validity:
 
     def __bool__(self) -> bool:
         return self.valid is True
+
+    def __str__(self) -> str:
+        if self.valid:
+            return f"valid: {self.statement}\ntrusts: {', '.join(self.trusts) or 'nothing'}"
+        return f"{'unknown' if self.valid is None else 'invalid'}: {self.reason}"
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 import z3
@@ -82,6 +83,45 @@ def test_only_listed_theorems_are_trusted():
 )
 def test_smt_verdicts(premises, conclusion, expected):
     assert verdict(Valid(lambda: (premises, conclusion), scope="")) == expected
+
+
+SCRIPT = """
+import multiprocessing
+from concurrent.futures import ThreadPoolExecutor
+import colt_verify as colt
+
+def work(i):
+    if i % 3 == 0:
+        return bool(colt.bound(f"1 + {i}*x <= exp({i}*x)", timeout=100))
+    if i % 3 == 1:
+        return colt.dimension("monomials:n=2").value == 2
+    return bool(colt.verify(colt.Claim("a", "", colt.Bound("ln(x) <= x - 1", ["x > 0"]))))
+
+print(*ThreadPoolExecutor(3).map(work, range(9)), *multiprocessing.get_context("fork").Pool(1).map(work, [2]))
+"""
+
+
+def test_a_script_needs_no_main_guard_and_may_use_threads_and_pools():
+    run = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True, timeout=250)
+    assert run.stdout.split() == ["True"] * 10, run.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_program_that_a_claim_started_ends_with_it(tmp_path):
+    def start():
+        (tmp_path / "pid").write_text(str(subprocess.Popen(["sleep", "200"]).pid))
+        return True
+
+    assert verify(Claim("c", "", running(start)))
+    status = Path("/proc", (tmp_path / "pid").read_text(), "status")
+    for _ in range(500):
+        try:
+            if "zombie" in status.read_text():
+                return
+        except OSError:
+            return
+        time.sleep(0.02)
+    pytest.fail("the program still runs")
 
 
 SLOW = """

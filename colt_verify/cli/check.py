@@ -15,8 +15,4 @@ def command(
     from colt_verify.certificates import check
 
     result = check(file, timeout=timeout)
-    if result.valid:
-        lines = [f"valid: {result.statement}", f"trusts: {', '.join(result.trusts) or 'nothing'}"]
-    else:
-        lines = [f"{'unknown' if result.valid is None else 'invalid'}: {result.reason}"]
-    finish(as_json, result.as_json(), lines, {True: 0, False: 1, None: 3}[result.valid])
+    finish(as_json, result.as_json(), [str(result)], {True: 0, False: 1, None: 3}[result.valid])

@@ -10,6 +10,7 @@ from colt_verify.errors import InputError
 from colt_verify.formats.files import FilePath
 from colt_verify.formulas.mathml import prose_text
 from colt_verify.report.text import result_lines
+from colt_verify.shown import Shown
 from colt_verify.suite.claim import Claim, Outcome
 from colt_verify.suite.discovery import builtin_claims, claims_in, registered, selected
 from colt_verify.suite.runner import verify
@@ -38,7 +39,7 @@ def listing(kind: str, *files: FilePath) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Shown):
     """A claim that was run. True only if it holds."""
 
     outcome: Outcome

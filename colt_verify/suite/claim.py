@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from colt_verify.deadline import NEVER, Deadline
 from colt_verify.errors import InputError
+from colt_verify.shown import Shown
 from colt_verify.verdicts import Result, Verdict
 
 EXPECTATIONS = ("holds", "false", *(verdict.value for verdict in Verdict))
@@ -59,7 +60,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Outcome(Shown):
     claim: Claim
     result: Result
     seconds: float
@@ -67,6 +68,9 @@ class Outcome:
     def __bool__(self) -> bool:
         """Did the claim come out as expected?"""
         return self.claim.is_met_by(self.result.verdict)
+
+    def __str__(self) -> str:
+        return f"{self.claim.id} (expected: {self.claim.expected})\n{self.result}"
 
     @property
     def contradicts(self) -> bool:
