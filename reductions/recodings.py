@@ -63,6 +63,12 @@ STOCK_TO_CONJUNCTION = PredictionReduction(
     larger=6,
 )
 
+
+@lru_cache(maxsize=4)
+def _stock(n: int, k: int) -> tuple[boolean.Clause, ...]:
+    return tuple(boolean.clauses(n, k))
+
+
 K_CNF_TO_CONJUNCTION = PredictionReduction(
     "k-cnf-to-stock-cnf",
     K_CNFS,
@@ -75,11 +81,6 @@ K_CNF_TO_CONJUNCTION = PredictionReduction(
     sizes=(1, 2),
     larger=6,
 ).then(STOCK_TO_CONJUNCTION)
-
-
-@lru_cache(maxsize=4)
-def _stock(n: int, k: int) -> tuple[boolean.Clause, ...]:
-    return tuple(boolean.clauses(n, k))
 
 
 # The dual swaps AND and OR, and dual(f)(¬x) = ¬f(x).

@@ -1,5 +1,6 @@
 """What a sweep has done so far, and the file that keeps it."""
 
+import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -16,7 +17,8 @@ class Stretch:
     """Consecutive lines of the input, on which the reduction held."""
 
     lines: int = 0
-    digest: str = ""  # SHA-256 of the input, from its first line to the last of these
+    before: str = hashlib.sha256().hexdigest()  # of the input above these lines
+    digest: str = before  # of the input, down to the last of these lines
     graphs: int = 0
     yes: int = 0
     no: int = 0
@@ -24,6 +26,7 @@ class Stretch:
     def followed_by(self, more: "Stretch") -> "Stretch":
         return Stretch(
             self.lines + more.lines,
+            self.before,
             more.digest,
             self.graphs + more.graphs,
             self.yes + more.yes,
@@ -39,7 +42,7 @@ class Checkpoint:
 
     def add(self, start: int, stretch: Stretch) -> None:
         self.ahead[start] = stretch
-        while self.done.lines in self.ahead:
+        while self.done.lines in self.ahead and self.ahead[self.done.lines].before == self.done.digest:
             self.done = self.done.followed_by(self.ahead.pop(self.done.lines))
 
     def save(self, path: FilePath) -> None:
@@ -69,5 +72,7 @@ class Checkpoint:
 def _stretch(data: dict[str, Any]) -> Stretch:
     stretch = Stretch(**data)
     if not all(type(n) is int and n >= 0 for n in (stretch.lines, stretch.graphs, stretch.yes, stretch.no)):
+        raise ValueError
+    if not stretch.lines and stretch != Stretch():
         raise ValueError
     return stretch

@@ -10,11 +10,11 @@ from typing import Any
 from colt_verify.deadline import NEVER, Deadline
 from colt_verify.errors import InputError
 from colt_verify.reducibility.faults import Fault, attempt, holds
-from colt_verify.reducibility.problem import Problem, shapes_of
+from colt_verify.reducibility.problem import INSTANCE, WITNESS, Problem, guarded, shapes_of
 from colt_verify.reducibility.reduction import Reduction
 from colt_verify.reducibility.symbolic.program import Program
 from colt_verify.reducibility.symbolic.queries import search
-from colt_verify.reducibility.symbolic.shapes import conforms
+from colt_verify.reducibility.symbolic.shapes import Misfit
 
 INSTANCE_MAP, SIZE_BOUND = "instance map", "size bound"
 FORWARD, BACKWARD = "forward direction", "backward direction"
@@ -30,6 +30,12 @@ class Examiner:
     budget: int = 0  # candidates that may still be listed
     walk: int = 0  # random changes to try on a solver's witness, where the witnesses are not all listed
     rng: Random = field(default_factory=lambda: Random(0))
+
+    def __post_init__(self) -> None:
+        r = self.reduction
+        self._instance_map = guarded(r.instance_map, r.target, INSTANCE)
+        self._forward = guarded(r.forward, r.target, WITNESS)
+        self._backward = guarded(r.backward, r.source, WITNESS)
 
     def examine(self, instance: Any) -> tuple[bool, bool]:
         """Whether the answer is yes, and whether every witness of the image was mapped back."""
@@ -53,8 +59,8 @@ class Examiner:
 
     def image(self, instance: Any) -> Any:
         target = self.reduction.target
-        image = attempt(self.reduction.instance_map, instance)
-        if not self._is_well_formed(image, target, 0) or not holds(target.is_instance, image):
+        image = attempt(self._instance_map, instance)
+        if not _is_value(image) or not holds(target.is_instance, image):
             raise self._fault(INSTANCE_MAP, _not_a(image, f"an instance of {target.name}"), instance, image)
         if (size := target.size(image)) > (bound := self.reduction.size_bound(instance)):
             raise self._fault(SIZE_BOUND, f"the image has size {size}, above {bound}", instance, image)
@@ -63,8 +69,8 @@ class Examiner:
     def forward(self, instance: Any, witness: Any, image: Any = None, no: bool = False) -> None:
         source, target = self.reduction.source, self.reduction.target
         image = self.image(instance) if image is None else image
-        mapped = attempt(self.reduction.forward, instance, witness)
-        if not self._solves(target, image, mapped):
+        mapped = attempt(self._forward, instance, witness)
+        if not _solves(target, image, mapped):
             what = "a yes-instance maps to a no-instance" if no else _not_a(mapped, "a witness of the image")
             case = {"witness": source.show_witness(witness), "maps to": target.show_witness(mapped)}
             raise self._fault(FORWARD, what, instance, image, case)
@@ -72,8 +78,8 @@ class Examiner:
     def backward(self, instance: Any, witness: Any, image: Any = None, no: bool = False) -> None:
         source, target = self.reduction.source, self.reduction.target
         image = self.image(instance) if image is None else image
-        mapped = attempt(self.reduction.backward, instance, witness)
-        if not self._solves(source, instance, mapped):
+        mapped = attempt(self._backward, instance, witness)
+        if not _solves(source, instance, mapped):
             what = (
                 "a no-instance maps to a yes-instance" if no else _not_a(mapped, "a witness of the instance")
             )
@@ -135,14 +141,6 @@ class Examiner:
                     if problem.solves(instance, changed := problem.nearby(instance, solved, self.rng)):
                         yield (solved := changed)
 
-    def _solves(self, problem: Problem, instance: Any, witness: Any) -> bool:
-        return self._is_well_formed(witness, problem, 1) and holds(problem.solves, instance, witness)
-
-    def _is_well_formed(self, value: Any, problem: Problem, which: int) -> bool:
-        if isinstance(value, Exception) or value is None:
-            return False
-        return self.reduction.symbolic or not problem.shapes or conforms(value, problem.shapes[which])
-
     def _fault(
         self, part: str, what: str, instance: Any, image: Any, more: dict[str, str] | None = None
     ) -> Fault:
@@ -151,7 +149,17 @@ class Examiner:
         return Fault(part, what, case | (more or {}))
 
 
+def _is_value(value: Any) -> bool:
+    return value is not None and not isinstance(value, Exception)
+
+
+def _solves(problem: Problem, instance: Any, witness: Any) -> bool:
+    return _is_value(witness) and holds(problem.solves, instance, witness)
+
+
 def _not_a(value: Any, wanted: str) -> str:
+    if isinstance(value, Misfit):
+        return str(value)
     if isinstance(value, Exception):
         return f"the map raises {type(value).__name__}: {value}"
     return f"what the map returns is not {wanted}"

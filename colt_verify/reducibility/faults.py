@@ -2,7 +2,8 @@
 
 import tempfile
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
@@ -11,7 +12,6 @@ from colt_verify.reducibility.symbolic.program import Program
 from colt_verify.reducibility.symbolic.queries import search
 from colt_verify.verdicts import Result, Verdict, distinct
 
-EXAMPLES = 40  # that Hypothesis draws
 PROOF_SECONDS = 20  # for each obligation
 
 
@@ -46,22 +46,25 @@ def holds(predicate: Callable[..., Any], *arguments: Any) -> bool:
     return not isinstance(answer, Exception) and bool(answer)
 
 
-def hunt(strategy: Any, examine: Callable[[Any], object], deadline: Deadline) -> None:
+def hunt(strategy: Any, examine: Callable[[Any], object], draws: int, deadline: Deadline) -> None:
     """Examine seeded random cases. If one has a fault, shrink it and raise that fault."""
     import hypothesis
     from hypothesis.configuration import set_hypothesis_home_dir
-    from hypothesis.errors import NoSuchExample
+    from hypothesis.errors import Flaky, NoSuchExample
+
+    faults: list[Fault] = []
 
     def fails(case: Any) -> bool:
         deadline.check()
         try:
             examine(case)
-        except Fault:
+        except Fault as fault:
+            faults[:] = [fault]
             return True
         return False
 
     settings = hypothesis.settings(
-        max_examples=EXAMPLES,
+        max_examples=draws,
         database=None,
         deadline=None,
         suppress_health_check=list(hypothesis.HealthCheck),
@@ -69,11 +72,19 @@ def hunt(strategy: Any, examine: Callable[[Any], object], deadline: Deadline) ->
     with tempfile.TemporaryDirectory() as folder:
         set_hypothesis_home_dir(folder)  # it would leave its caches in the user's folder
         try:
-            examine(hypothesis.find(strategy, fails, settings=settings, random=Random(0)))
-        except NoSuchExample:
-            pass
+            with suppress(NoSuchExample, Flaky, OutOfTime):
+                hypothesis.find(strategy, fails, settings=settings, random=Random(0))
         finally:
             set_hypothesis_home_dir(None)
+    if faults:  # the last one is the shrunk case; it stands even if a random map does not repeat it
+        raise faults[0]
+    deadline.check()
+
+
+def drawn(tested: Result, draws: int, extent: str) -> Result:
+    """The result of the exhaustive tests, once the random ones have held too."""
+    scope = f"{draws} draws by Hypothesis up to {extent}"
+    return replace(tested, scope=f"{tested.scope}; {scope}") if tested else Result(Verdict.OBSERVED, scope)
 
 
 @dataclass(frozen=True)
@@ -84,8 +95,12 @@ class Obligation:
     examine: Callable[..., object]  # executes the reduction on it, and raises the fault
 
 
-def concluded(tested: Result, obligations: list[Obligation], deadline: Deadline) -> Result:
-    """Raise the verdict of the tests to `proved` if Z3 proves every obligation for all sizes."""
+def concluded(
+    tested: Result, obligations: list[Obligation], premise: Program, cases: str, deadline: Deadline
+) -> Result:
+    """Raise the verdict of the tests to `proved` if Z3 proves every obligation, for all these `cases`."""
+    if not tested and (outcome := search(premise, deadline.within(2))).impossible:
+        return Result(Verdict.VACUOUS, "the source's own conditions admit nothing to reduce", outcome.trusts)
     proved, trusts, open_parts = [], list[str](), []
     for obligation in obligations:
         outcome = search(obligation.fails, deadline.within(min(PROOF_SECONDS, deadline.left / 2)))
@@ -97,14 +112,12 @@ def concluded(tested: Result, obligations: list[Obligation], deadline: Deadline)
             try:
                 obligation.examine(*outcome.found)
             except Fault as fault:
-                return fault.result("found by Z3, beyond the sizes that were tested")
+                return fault.result("found by Z3, and shrunk")
         open_parts.append(f"the {obligation.part} ({outcome.reason})")
     steps = tuple(f"Z3 finds no counterexample of any size to this: {o.statement}." for o in proved)
-    if obligations and not open_parts:
+    if not open_parts:
         also = f"; also {tested.verdict}: {tested.scope}" if tested else ""
-        return Result(
-            Verdict.PROVED, f"all instances and witnesses, of every size{also}", distinct(trusts), steps=steps
-        )
+        return Result(Verdict.PROVED, f"all {cases}, of every size{also}", distinct(trusts), steps=steps)
     scope = tested.scope
     if proved:
         scope += f"; proved for all sizes: the {', the '.join(o.part for o in proved)}"

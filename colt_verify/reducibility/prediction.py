@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from colt_verify.reducibility.problem import require_composable, shapes_of
+from colt_verify.reducibility.problem import guarded, require_composable, shapes_of
 from colt_verify.reducibility.symbolic.program import trace
 from colt_verify.reducibility.symbolic.shapes import INTEGER, TRUTH, Shape
 from colt_verify.suite.claim import Check, Claim
+
+LAYER, CONCEPT, POINT = range(3)
 
 
 @dataclass(frozen=True)
@@ -82,12 +84,13 @@ class PredictionReduction:
         """This reduction, followed by one that starts where it ends."""
         require_composable(self, second)
         layer = self.parameter_map
+        f, g = guarded(self.example_map, self.target, POINT), guarded(self.concept_map, self.target, CONCEPT)
         return PredictionReduction(
             f"{self.name}+{second.name}",
             self.source,
             second.target,
-            example_map=lambda p, x: second.example_map(layer(p), self.example_map(p, x)),
-            concept_map=lambda p, c: second.concept_map(layer(p), self.concept_map(p, c)),
+            example_map=lambda p, x: second.example_map(layer(p), f(p, x)),
+            concept_map=lambda p, c: second.concept_map(layer(p), g(p, c)),
             size_bound=lambda p, size: second.size_bound(layer(p), self.size_bound(p, size)),
             parameter_map=lambda p: second.parameter_map(layer(p)),
             hypothesis_map=(lambda p, h: self.pull_back(p, second.pull_back(layer(p), h)))

@@ -1,17 +1,17 @@
 """Verifying a prediction-preserving reduction: exhaustively, then at random, then for all sizes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from colt_verify.deadline import OutOfTime
 from colt_verify.errors import InputError
-from colt_verify.reducibility.faults import EXAMPLES, Fault, Obligation, attempt, concluded, holds, hunt
-from colt_verify.reducibility.prediction import ConceptClass, PredictionReduction
-from colt_verify.reducibility.problem import shapes_of
+from colt_verify.reducibility.faults import Fault, Obligation, attempt, concluded, drawn, holds, hunt
+from colt_verify.reducibility.prediction import CONCEPT, LAYER, POINT, ConceptClass, PredictionReduction
+from colt_verify.reducibility.problem import guarded, shapes_of
 from colt_verify.reducibility.symbolic.program import Program
-from colt_verify.reducibility.symbolic.shapes import conforms, shown
+from colt_verify.reducibility.symbolic.shapes import shown
 from colt_verify.suite.checks import ENUMERATION
 from colt_verify.suite.claim import Check, Effort
 from colt_verify.verdicts import Result, Verdict
@@ -19,8 +19,7 @@ from colt_verify.verdicts import Result, Verdict
 EXAMPLE_MAP, CONCEPT_MAP, SIZE_BOUND = "example map", "concept map", "size bound"
 EQUATION, PULL_BACK = "equation g(c)(f(x)) = c(x)", "pull-back"
 HYPOTHESES = 3000  # of each layer of the target, to pull back
-
-_P, _C, _X = range(3)
+DRAWS = 50
 
 
 @dataclass(frozen=True)
@@ -34,16 +33,15 @@ class PreservesPredictions(Check):
             return tested
         if r.source.strategy and r.larger and not effort.deadline.passed:
             try:
-                hunt(r.source.strategy(r.larger), lambda case: self._examine(*case), effort.deadline)
+                hunt(r.source.strategy(r.larger), lambda case: self._examine(*case), DRAWS, effort.deadline)
             except Fault as fault:
                 return fault.result("found by Hypothesis, and shrunk")
-            random = f"{EXAMPLES} draws by Hypothesis up to size {r.larger}"
-            tested = (
-                replace(tested, scope=f"{tested.scope}; {random}")
-                if tested
-                else Result(Verdict.OBSERVED, random)
-            )
-        return concluded(tested, self._obligations(r) if r.symbolic else [], effort.deadline)
+            tested = drawn(tested, DRAWS, f"size {r.larger}")
+        if not r.symbolic:
+            return tested
+        source: Any = r.source
+        premise = Program(lambda p, c, x: source.contains(p, c) & source.is_point(p, x), shapes_of(source))
+        return concluded(tested, self._obligations(r), premise, "concepts and points", effort.deadline)
 
     def _exhaust(self, sizes: Sequence[int], effort: Effort) -> Result:
         r, source = self.reduction, self.reduction.source
@@ -86,58 +84,53 @@ class PreservesPredictions(Check):
     def _images(self, p: Any, points: Sequence[Any]) -> list[tuple[Any, Any]]:
         r = self.reduction
         q = r.parameter_map(p)
-        images = [(x, attempt(r.example_map, p, x)) for x in points]
+        images = [(x, attempt(guarded(r.example_map, r.target, POINT), p, x)) for x in points]
         for x, y in images:
-            if not (self._is_well_formed(y, r.target, _X) and holds(r.target.is_point, q, y)):
-                case = {"x": _shown(x, r.source, _X), "f(x)": _shown(y, r.target, _X)}
+            if isinstance(y, Exception) or not holds(r.target.is_point, q, y):
+                case = {"x": _shown(x, r.source, POINT), "f(x)": _shown(y, r.target, POINT)}
                 raise self._fault(EXAMPLE_MAP, f"f(x) is not a point of {r.target.name}", p, case)
         return images
 
     def _concept(self, p: Any, c: Any, images: Sequence[tuple[Any, Any]]) -> None:
         r, source, target = self.reduction, self.reduction.source, self.reduction.target
         if not source.contains(p, c):
-            raise InputError(f"{source.name} lists {_shown(c, source, _C)}, but does not contain it")
-        g = attempt(r.concept_map, p, c)
+            raise InputError(f"{source.name} lists {_shown(c, source, CONCEPT)}, but does not contain it")
+        g = attempt(guarded(r.concept_map, target, CONCEPT), p, c)
 
         def fault(part: str, what: str, more: dict[str, str]) -> Fault:
             return self._fault(
-                part, what, p, {"c": _shown(c, source, _C), "g(c)": _shown(g, target, _C), **more}
+                part, what, p, {"c": _shown(c, source, CONCEPT), "g(c)": _shown(g, target, CONCEPT), **more}
             )
 
-        if not (self._is_well_formed(g, target, _C) and holds(target.contains, r.parameter_map(p), g)):
+        if isinstance(g, Exception) or not holds(target.contains, r.parameter_map(p), g):
             raise fault(CONCEPT_MAP, f"g(c) is not in {target.name}", {})
         if (size := target.size(g)) > (bound := r.size_bound(p, source.size(c))):
             raise fault(SIZE_BOUND, f"g(c) has size {size}, above {bound}", {})
         for x, y in images:
             label, predicted = bool(source.value(c, x)), attempt(target.value, g, y)
             if isinstance(predicted, Exception) or bool(predicted) != (label != r.flips_labels):
-                case = {"x": _shown(x, source, _X), "f(x)": _shown(y, target, _X)}
-                raise fault(EQUATION, f"c(x) is {label}, and g(c)(f(x)) is {predicted!r}", case)
+                case = {"x": _shown(x, source, POINT), "f(x)": _shown(y, target, POINT)}
+                flipped = ", though the labels flip" * r.flips_labels
+                raise fault(EQUATION, f"c(x) is {label}, and g(c)(f(x)) is {predicted!r}{flipped}", case)
         if r.hypothesis_map:
             self._hypothesis(p, g, images)
 
     def _hypothesis(self, p: Any, h: Any, images: Sequence[tuple[Any, Any]]) -> None:
         r = self.reduction
-        pulled = attempt(r.pull_back, p, h)
-        well_formed = self._is_well_formed(pulled, r.source, _C)
+        pulled = attempt(guarded(r.pull_back, r.source, CONCEPT), p, h)
         for x, y in images:
-            value = attempt(r.source.value, pulled, x) if well_formed else ValueError()
+            value = pulled if isinstance(pulled, Exception) else attempt(r.source.value, pulled, x)
             if isinstance(value, Exception) or bool(value) != (bool(r.target.value(h, y)) != r.flips_labels):
-                case = {"h": _shown(h, r.target, _C), "pulled back": _shown(pulled, r.source, _C)}
+                case = {"h": _shown(h, r.target, CONCEPT), "pulled back": _shown(pulled, r.source, CONCEPT)}
                 what = "on x, the hypothesis that comes back does not predict as h does on f(x)"
-                raise self._fault(PULL_BACK, what, p, case | {"x": _shown(x, r.source, _X)})
-
-    def _is_well_formed(self, value: Any, concepts: ConceptClass, which: int) -> bool:
-        if isinstance(value, Exception):
-            return False
-        return self.reduction.symbolic or not concepts.shapes or conforms(value, concepts.shapes[which])
+                raise self._fault(PULL_BACK, what, p, case | {"x": _shown(x, r.source, POINT)})
 
     def _fault(self, part: str, what: str, p: Any, case: dict[str, str]) -> Fault:
-        return Fault(part, what, {"parameter": _shown(p, self.reduction.source, _P), **case})
+        return Fault(part, what, {"parameter": _shown(p, self.reduction.source, LAYER), **case})
 
     def _obligations(self, r: Any) -> list[Obligation]:
         source, target, layer = r.source, r.target, r.parameter_map
-        (P, C, X), H = shapes_of(source), shapes_of(target)[_C]
+        (P, C, X), H = shapes_of(source), shapes_of(target)[CONCEPT]
         f, g = r.example_map, r.concept_map
 
         def differ(a: Any, b: Any) -> Any:

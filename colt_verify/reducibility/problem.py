@@ -1,7 +1,8 @@
 """Search problems: instances, witnesses, and the ways to list and to solve them."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
+from dataclasses import KW_ONLY, dataclass, is_dataclass
 from random import Random
 from typing import Any
 
@@ -10,7 +11,9 @@ from colt_verify.deadline import NEVER, Deadline
 from colt_verify.errors import InputError
 from colt_verify.reducibility.symbolic.program import Program, trace
 from colt_verify.reducibility.symbolic.queries import search
-from colt_verify.reducibility.symbolic.shapes import INTEGER, TRUTH, Shape, shown
+from colt_verify.reducibility.symbolic.shapes import INTEGER, TRUTH, Shape, fitted, shown
+
+INSTANCE, WITNESS = range(2)
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,8 @@ class Sizes:
     labeled: int = 4  # every instance up to this size
     unlabeled: int = 0  # beyond that, one instance of each isomorphism class
     larger: int = 8  # beyond that, random instances from Hypothesis
-    witnesses: int = 100_000  # candidates to try in all, before the witnesses are only sampled
+    draws: int = 100  # how many of those
+    witnesses: int = 200_000  # candidates to try in all, before the witnesses are only sampled
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ class Problem:
     size: Callable[[Any], int]  # of an instance, for size bounds
     is_instance: Callable[[Any], bool] = lambda instance: True
     candidates: Callable[[Any], Iterable[Any]] | None = None  # they include every witness of the instance
+    candidates_cover: str = "every witness"  # for the scope, if one candidate stands for several
     solve: Callable[[Any], Any] | None = None  # an exact solver: a witness, or None
     nearby: Callable[[Any, Any, Random], Any] | None = None  # a random small change to a witness
     instances: Callable[[int], Iterable[Any]] | None = None  # all of size n, the simplest first
@@ -43,12 +48,10 @@ class Problem:
     strategy: Callable[[int], Any] | None = None  # a Hypothesis strategy of instances up to size n
     extent: str = "size {n}"  # what the size n of an instance means
     sizes: Sizes = Sizes()
-    of_graph: Callable[[Graph, int | None], Iterable[Any]] | None = (
-        None  # for sweeps: (graph, k) -> instances
-    )
-    shapes: tuple[Shape, Shape] | None = (
-        None  # of an instance and a witness: then the first three are symbolic
-    )
+    # For sweeps: (graph, k or None) -> instances.
+    of_graph: Callable[[Graph, int | None], Iterable[Any]] | None = None
+    # Of an instance and a witness. Then `solves`, `size` and `is_instance` are symbolic.
+    shapes: tuple[Shape, Shape] | None = None
 
     def __post_init__(self) -> None:
         if self.shapes:
@@ -76,6 +79,30 @@ class Problem:
 
     def show_witness(self, witness: Any) -> str:
         return shown(witness, self.shapes and self.shapes[1])
+
+
+def guarded(function: Callable[..., Any], owner: Any, which: int) -> Callable[..., Any]:
+    """A user's map into `owner.shapes[which]`. It gets copies, so it cannot alter the instance."""
+    if isinstance(function, Program):
+        return function
+
+    def call(*arguments: Any) -> Any:
+        value = function(*map(_private, arguments))
+        if isinstance(value, Iterator):  # it could be read only once
+            value = tuple(value)
+        return fitted(value, owner.shapes[which]) if owner.shapes else value
+
+    return call
+
+
+def _private(value: Any) -> Any:
+    if type(value) is tuple:
+        return tuple(map(_private, value))
+    try:
+        hash(value)
+    except TypeError:
+        return deepcopy(value)
+    return deepcopy(value) if type(value).__hash__ is object.__hash__ and not is_dataclass(value) else value
 
 
 def shapes_of(problem: Any) -> tuple[Any, ...]:

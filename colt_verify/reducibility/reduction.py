@@ -4,7 +4,15 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from colt_verify.reducibility.problem import Problem, Sizes, require_composable, shapes_of
+from colt_verify.reducibility.problem import (
+    INSTANCE,
+    WITNESS,
+    Problem,
+    Sizes,
+    guarded,
+    require_composable,
+    shapes_of,
+)
 from colt_verify.reducibility.symbolic.program import trace
 from colt_verify.reducibility.symbolic.shapes import INTEGER
 from colt_verify.suite.claim import Check, Claim
@@ -39,14 +47,18 @@ class Reduction:
     def then(self, second: "Reduction") -> "Reduction":
         """This reduction, followed by one that starts where it ends."""
         require_composable(self, second)
-        middle = self.instance_map
+        middle = guarded(self.instance_map, self.target, INSTANCE)
+        there, back = (
+            guarded(self.forward, self.target, WITNESS),
+            guarded(second.backward, self.target, WITNESS),
+        )
         return Reduction(
             f"{self.name}+{second.name}",
             self.source,
             second.target,
             instance_map=lambda x: second.instance_map(middle(x)),
-            forward=lambda x, w: second.forward(middle(x), self.forward(x, w)),
-            backward=lambda x, w: self.backward(x, second.backward(middle(x), w)),
+            forward=lambda x, w: second.forward(middle(x), there(x, w)),
+            backward=lambda x, w: self.backward(x, back(middle(x), w)),
             size_bound=lambda x: second.size_bound(middle(x)),
             symbolic=self.symbolic and second.symbolic,
             sizes=self.sizes,

@@ -6,7 +6,7 @@ from typing import Any
 
 from colt_verify.deadline import Deadline, OutOfTime
 from colt_verify.reducibility.examiner import BACKWARD, FORWARD, INSTANCE_MAP, SIZE_BOUND, Examiner
-from colt_verify.reducibility.faults import EXAMPLES, Fault, Obligation, concluded, hunt
+from colt_verify.reducibility.faults import Fault, Obligation, concluded, drawn, hunt
 from colt_verify.reducibility.problem import Sizes, shapes_of
 from colt_verify.reducibility.reduction import Reduction
 from colt_verify.reducibility.symbolic.program import Program
@@ -15,6 +15,7 @@ from colt_verify.suite.claim import Check, Effort
 from colt_verify.verdicts import Result, Verdict
 
 WALK = 8  # random changes to a witness, on each labeled or random instance
+LISTED = 300  # candidates to try on each random instance, where there are no such changes
 
 
 @dataclass(frozen=True)
@@ -30,19 +31,21 @@ class PreservesWitnesses(Check):
         if tested.verdict is Verdict.REFUTED:
             return tested
         if r.source.strategy and sizes.larger and not effort.deadline.passed:
+            budget = 0 if r.target.nearby else LISTED
+
+            def examine(instance: Any) -> None:
+                Examiner(r, effort.deadline, budget, WALK).examine(instance)
+
             try:
-                examine = lambda x: Examiner(r, effort.deadline, walk=WALK).examine(x)  # noqa: E731
-                hunt(r.source.strategy(sizes.larger), examine, effort.deadline)
+                hunt(r.source.strategy(sizes.larger), examine, sizes.draws, effort.deadline)
             except Fault as fault:
                 return fault.result("found by Hypothesis, and shrunk")
-            extent = r.source.extent.format(n=sizes.larger)
-            random = f"{EXAMPLES} draws by Hypothesis up to {extent}"
-            tested = (
-                replace(tested, scope=f"{tested.scope}; {random}")
-                if tested
-                else Result(Verdict.OBSERVED, random)
-            )
-        return concluded(tested, _obligations(r, effort.deadline) if r.symbolic else [], effort.deadline)
+            tested = drawn(tested, sizes.draws, r.source.extent.format(n=sizes.larger))
+        if not r.symbolic:
+            return tested
+        premise = Program(r.source.is_instance, shapes_of(r.source)[:1])
+        obligations = _obligations(r, effort.deadline)
+        return concluded(tested, obligations, premise, "instances and witnesses", effort.deadline)
 
 
 def _exhaust(examiner: Examiner, sizes: Sizes) -> Result:
@@ -61,7 +64,8 @@ def _exhaust(examiner: Examiner, sizes: Sizes) -> Result:
                 answers[yes] += 1
                 complete &= every_witness
         except Fault as fault:
-            return fault.result("the smallest failing instance" + " up to isomorphism" * (kind != "labeled"))
+            smallest = "the smallest failing instance" + " up to isomorphism" * (kind != "labeled")
+            return fault.result(smallest + " that was found" * (not complete))
         except OutOfTime:
             advice = "give a longer timeout, or smaller sizes="
             return Result(
@@ -83,8 +87,8 @@ def _exhaust(examiner: Examiner, sizes: Sizes) -> Result:
         why = "" if target.candidates else f", since {target.name} has no candidates="
         return Result(Verdict.OBSERVED, f"{scope}some witnesses only{why}")
     if reached["witnesses"] == max(reached.values()):
-        return Result(Verdict.CHECKED, f"{scope}every witness", (ENUMERATION,))
-    scope += f"every witness up to size {reached['witnesses']}, and on some beyond"
+        return Result(Verdict.CHECKED, f"{scope}{target.candidates_cover}", (ENUMERATION,))
+    scope += f"{target.candidates_cover} up to size {reached['witnesses']}, and on some beyond"
     return Result(Verdict.CHECKED, scope, (ENUMERATION,))
 
 

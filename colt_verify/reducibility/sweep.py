@@ -13,7 +13,7 @@ from typing import Any
 from colt_verify.cluster import ShippedFile, connected, run_on
 from colt_verify.deadline import Deadline
 from colt_verify.errors import InputError
-from colt_verify.formats.files import FilePath, naming, refuse_overwriting
+from colt_verify.formats.files import FilePath, naming, refuse_overwriting, require_folders
 from colt_verify.formats.graphs import from_graph6
 from colt_verify.limits import Stopped, run_all
 from colt_verify.reducibility.checkpoint import Checkpoint, Stretch
@@ -56,6 +56,7 @@ class Swept:
 class _Batch:
     start: int  # the number of lines before it
     lines: list[str]
+    before: str
     digest: str
 
 
@@ -81,6 +82,7 @@ def sweep(
         raise InputError("give jobs of 1 or more, and a size of 0 or more")
     portable = ShippedFile.of(reduction) if str(reduction).lower().endswith(".py") else reduction  # type: ignore[arg-type]
     loaded = _load(portable, select)
+    require_folders(checkpoint)
     state = _resume(checkpoint, portable, loaded, size)
     if checkpoint and isinstance(graphs, str | os.PathLike):
         refuse_overwriting(graphs, checkpoint)
@@ -213,8 +215,9 @@ def _unfinished(
                 break
         if not part:
             return
+        before = digest.hexdigest()
         digest.update("\n".join([*part, ""]).encode())
-        yield _Batch(position, part, digest.hexdigest())
+        yield _Batch(position, part, before, digest.hexdigest())
         position += len(part)
 
 
@@ -234,4 +237,4 @@ def _examine(
         except Fault as fault:
             result = fault.result(f"line {number:,} of {place}")
             return replace(result, counterexample={"graph6": line, **(result.counterexample or {})})
-    return Stretch(len(batch.lines), batch.digest, graphs, answers[True], answers[False])
+    return Stretch(len(batch.lines), batch.before, batch.digest, graphs, answers[True], answers[False])

@@ -129,8 +129,10 @@ def _on_cluster(
         with closing(run_on(client, tasks)) as ends:
             for position, value in ends:
                 for j, i in enumerate(shares[position]):
-                    lost = isinstance(value, Stopped)
-                    yield (i, Result(Verdict.UNKNOWN, value.reason), 0.0) if lost else (i, *value[j])
+                    if isinstance(value, Stopped):
+                        yield i, Result(Verdict.UNKNOWN, value.reason), 0.0
+                    else:
+                        yield i, *value[j]
 
 
 def _run_share(shipped: Sequence[Any], ids: Sequence[str], limits: Limits) -> dict[int, tuple[Result, float]]:

@@ -61,7 +61,10 @@ def coloring_of_dnf(source: Any, hypothesis: Any, *, drop_loops: bool = False) -
 
 
 def _colored(named: NamedGraph, colors: Sequence[int], **sizes: int) -> Reduced:
-    formats = {".txt": witnesses.coloring_text, ".csv": partial(witnesses.coloring_text, separator=",")}
+    formats = {
+        ".txt": partial(witnesses.coloring_text),
+        ".csv": partial(witnesses.coloring_text, separator=","),
+    }
     by_name = {name: color + 1 for name, color in zip(named.names, colors, strict=True)}
     return Reduced(by_name, {**sizes, "colors": len(set(colors))}, formats, named.notes)
 

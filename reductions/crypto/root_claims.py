@@ -204,12 +204,12 @@ CLAIMS = [
         "crypto.root-circuit",
         "With $N$ and $d$ hard-wired, at most $n-1$ squarings and $n-1$ products mod $N$ compute $y^d$. Each "
         r"has $O(n^2)$ gates of fan-in 2, so the circuit has size $O(n^3)$ and depth $O(n \log n)$.",
-        Corroborated(
+        AllOf(
             proofs.root_circuit(square_and_multiply),
             really_built("repeated squaring", repeated_squaring, ROOT_TO_CIRCUIT, 8, 12),
         ),
         source="CS228 Prop 20.5",
-        expected="proved",
+        expected="checked",
         near_miss=proofs.root_circuit(
             lambda power, y, bit, times: square_and_multiply(power, power, bit, times)
         ),

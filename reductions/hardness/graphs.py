@@ -37,7 +37,7 @@ def on_graphs(holds: Callable[[Graph], bool], n: int = 6) -> Exhaustive:
 
 def fewest_terms(sample: Sample) -> int | None:
     dnf = reference.fewest_terms(sample)
-    return dnf and len(dnf.terms)
+    return None if dnf is None else len(dnf.terms)
 
 
 def without_last_edge(instance: Any) -> Any:
@@ -98,7 +98,9 @@ CLAIMS = [
         "hardness.coloring",
         "For every $k$, a graph $G$ is $k$-colorable iff some $k$-term DNF, with or without negations, is "
         "consistent with its sample $S_G$. A coloring and a DNF each yield the other.",
-        replace(COLORING_TO_DNF, sizes=Sizes(labeled=4, unlabeled=7, larger=10, witnesses=3000)).check(),
+        replace(
+            COLORING_TO_DNF, sizes=Sizes(labeled=4, unlabeled=7, larger=10, draws=30, witnesses=3000)
+        ).check(),
         source="CS228 §5.1; Kearns",
         expected="proved",
         near_miss=replace(COLORING_TO_DNF, instance_map=without_last_edge, symbolic=False).check(),

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from colt_verify.concepts.boolean import Term
-from colt_verify.concepts.graphs import atlas_graphs, is_coloring
+from colt_verify.concepts.graphs import Graph, atlas_graphs, is_coloring
 from colt_verify.concepts.samples import Sample, consistent
 from colt_verify.consistency import reference
 from colt_verify.learners.batch.elimination import eliminate
@@ -25,8 +25,9 @@ from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Experiment, Instance, Using
 from colt_verify.suite.claim import Check, Claim, Erratum
 
+from ..coloring import COLORING_TO_DNF, graph_sample
 from ..learning import color_by_learning, dnf_learner
-from .graphs import SAME_OPTIMUM
+from .graphs import SAME_OPTIMUM, on_graphs
 
 RP = ("RP ≠ NP",)
 DELTA = Fraction(1, 4)
@@ -47,6 +48,12 @@ def learner_colors(learner: Learner[int, Any], n: int) -> Experiment:
         lambda colorable, colored, wrong: colored >= (1 - DELTA) * colorable and not wrong,
         scope=f"a learner of 3-term DNF colors the graphs on up to {n} vertices",
     )
+
+
+def consistency_colors(graph: Graph) -> bool:
+    if (dnf := reference.k_term_dnf(graph_sample(graph), 3)) is None:
+        return reference.coloring(graph, 3) is None
+    return COLORING_TO_DNF.source.solves((graph, 3), COLORING_TO_DNF.backward((graph, 3), dnf))
 
 
 def accurate_means_consistent(eps: str) -> Check:
@@ -125,18 +132,19 @@ CLAIMS = [
     ),
     Claim(
         "hardness.three-term-dnf",
-        r"For $k \ge 3$, $k$-term DNF cannot be learned by $k$-term DNF in polynomial time.",
+        r"For $k \ge 3$, $k$-term DNF cannot be learned by $k$-term DNF in polynomial time. Checked here: "
+        "a proper learner finds a consistent DNF, and that DNF colors the graph.",
         Corroborated(
             Using(
                 ["NP-completeness of coloring (Karp)"],
                 "S_G has n + |E| examples of n bits. So a proper learner would decide k-colorability in "
                 "randomized polynomial time, and never wrongly say yes.",
-                AllOf(SAME_OPTIMUM, LEARNER_SOLVES),
+                AllOf(SAME_OPTIMUM, LEARNER_SOLVES, on_graphs(consistency_colors, 5)),
             ),
             learner_colors(dnf_learner(3), 5),
         ),
         source="CS228 Prop 5.1; Kearns",
-        expected="proved",
+        expected="checked",
         assumes=RP,
         near_miss=learner_colors(
             lambda oracle, n, eps, delta: dnf_learner(3)(oracle, n, Fraction(2 * n), delta), 5

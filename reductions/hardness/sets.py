@@ -55,7 +55,7 @@ CLAIMS = [
         "uncovered item, and a negation costs at least $n+1$. So $t$ errors yield a cover of at most $t$ "
         "sets.",
         AllOf(
-            replace(COVER_TO_CONJUNCTION, sizes=Sizes(labeled=2, larger=5)).check(),
+            replace(COVER_TO_CONJUNCTION, sizes=Sizes(labeled=2, larger=5, draws=20)).check(),
             cover_costs(errors_count_sets),
         ),
         source="Kearns",
@@ -70,7 +70,9 @@ CLAIMS = [
             ["NP-completeness of set splitting (Lovász)", "short solutions of linear programs"],
             "The sample has polynomial size, so training is NP-hard. It is in NP: given each unit's "
             "output on each example, the weights solve linear inequalities.",
-            replace(SPLITTING_TO_NETWORK, sizes=Sizes(labeled=3, larger=5)).check(),
+            replace(
+                SPLITTING_TO_NETWORK, sizes=Sizes(labeled=3, larger=5, draws=10, witnesses=50_000)
+            ).check(),
         ),
         source="CS228 §5.1 note; Blum and Rivest",
         expected="proved",

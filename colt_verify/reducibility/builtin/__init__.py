@@ -9,7 +9,15 @@ from colt_verify.reducibility.builtin.classes import (
     MONOTONE_DNFS,
     STOCK_CNFS,
 )
-from colt_verify.reducibility.builtin.combinatorial import COLORING, SET_COVER, SET_SPLITTING
+from colt_verify.reducibility.builtin.combinatorial import (
+    CLIQUE,
+    COLORING,
+    INDEPENDENT_SET,
+    SET_COVER,
+    SET_SPLITTING,
+    THREE_SAT,
+    VERTEX_COVER,
+)
 from colt_verify.reducibility.builtin.consistency import FEW_ERRORS, K_CLAUSE_CNF, K_TERM_DNF, THREE_NODE
 from colt_verify.reducibility.builtin.records import (
     CLAUSE,
@@ -32,12 +40,14 @@ from colt_verify.reducibility.builtin.records import (
 
 __all__ = [
     "CLAUSE",
+    "CLIQUE",
     "CNF",
     "COLORING",
     "CONJUNCTIONS",
     "DNF",
     "FEW_ERRORS",
     "GRAPH",
+    "INDEPENDENT_SET",
     "K_CLAUSE_CNF",
     "K_CNFS",
     "K_DNFS",
@@ -53,7 +63,9 @@ __all__ = [
     "STOCK_CNFS",
     "TERM",
     "THREE_NODE",
+    "THREE_SAT",
     "THRESHOLD",
+    "VERTEX_COVER",
     "clause_accepts",
     "cnf_accepts",
     "dnf_accepts",

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from colt_verify.concepts import boolean
-from colt_verify.concepts.samples import Sample
+from colt_verify.concepts.samples import Sample, flipped
 from colt_verify.concepts.three_node import Network
 from colt_verify.consistency import reference
 from colt_verify.reducibility.builtin.records import (
@@ -71,11 +71,18 @@ def _dnf_solves(instance: Any, dnf: Any) -> Any:
     return small & fits(sample, dnf_accepts, dnf)
 
 
+def _every_term(n: int) -> Iterator[boolean.Term]:
+    """The satisfiable ones first."""
+    yield from boolean.terms(n)
+    yield from (boolean.Term(p, q) for p in range(1 << n) for q in range(1 << n) if p & q)
+
+
 def _dnfs(instance: Bounded) -> Iterator[boolean.DNF]:
-    """Every list of at most k terms that reject the negatives. One term stands for all contradictory ones."""
+    """Every list of at most k terms that reject the negatives."""
     sample, k = instance
     negatives = sample.negatives
-    terms = [term for term in reference.conjunctions(sample.n) if not any(map(term, negatives))]
+    pool = _every_term(sample.n) if k <= 2 else reference.conjunctions(sample.n)
+    terms = [term for term in pool if not any(map(term, negatives))]
     return (boolean.DNF(chosen) for size in range(k + 1) for chosen in product(terms, repeat=size))
 
 
@@ -101,6 +108,7 @@ K_TERM_DNF = _bounded(
     DNF,
     solves=_dnf_solves,
     candidates=_dnfs,
+    candidates_cover="every witness (for k > 2, one contradictory term stands for all)",
     solve=lambda instance: reference.k_term_dnf(*instance),
     nearby=_changed_dnf,
 )
@@ -113,12 +121,13 @@ def _cnf_solves(instance: Any, cnf: Any) -> Any:
 
 
 def _flipped(instance: Bounded) -> Bounded:
-    sample, k = instance
-    return replace(sample, labels=tuple(not label for label in sample.labels)), k
+    return flipped(instance[0]), instance[1]
 
 
 def _negation(dnf: boolean.DNF | None) -> boolean.CNF | None:
-    return dnf and boolean.CNF(tuple(boolean.Clause(term.negated, term.plain) for term in dnf.terms))
+    if dnf is None:
+        return None
+    return boolean.CNF(tuple(boolean.Clause(term.negated, term.plain) for term in dnf.terms))
 
 
 K_CLAUSE_CNF = _bounded(
@@ -126,6 +135,7 @@ K_CLAUSE_CNF = _bounded(
     CNF,
     solves=_cnf_solves,
     candidates=lambda instance: map(_negation, _dnfs(_flipped(instance))),
+    candidates_cover="every witness (for k > 2, one tautology stands for all)",
     solve=lambda instance: _negation(reference.k_term_dnf(*_flipped(instance))),
 )
 
@@ -141,7 +151,7 @@ FEW_ERRORS = _bounded(
     "finding a conjunction with at most k errors",
     TERM,
     solves=_few_errors,
-    candidates=lambda instance: reference.conjunctions(instance[0].n),
+    candidates=lambda instance: _every_term(instance[0].n),
     nearby=lambda instance, term, rng: _changed_term(instance[0].n, term, rng),
 )
 

@@ -1,7 +1,8 @@
 """The objects of the theory in the symbolic language. A point is the set of its true variables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any
 
 from colt_verify.concepts import boolean, three_node
@@ -25,8 +26,15 @@ from colt_verify.reducibility.symbolic import (
 _names = lru_cache(maxsize=16)(variable_names)
 
 
-def _sample(n: int, positives: Sequence[int], negatives: Sequence[int]) -> Sample:
+def _sample(n: int, positives: Sequence[int], negatives: Sequence[int]) -> Any:
+    if n < 0:  # no sample has so few variables, and `is_sample` must see that
+        return SimpleNamespace(n=n, positives=positives, negatives=negatives)
     return Sample(_names(n), (*positives, *negatives), (True,) * len(positives) + (False,) * len(negatives))
+
+
+class _Samples(Record):
+    def _builder(self) -> Callable[..., Any]:
+        return _sample
 
 
 def _rows(sample: Sample) -> str:
@@ -42,7 +50,7 @@ def _formula(formula: Any) -> str:
 
 GRAPH = Record(Graph, n=INTEGER, edges=ListOf((INTEGER, INTEGER)))
 SET_SYSTEM = Record(SetSystem, n=INTEGER, sets=ListOf(SET))
-SAMPLE = Record(Sample, build=_sample, show=_rows, n=INTEGER, positives=ListOf(SET), negatives=ListOf(SET))
+SAMPLE = _Samples(Sample, show=_rows, n=INTEGER, positives=ListOf(SET), negatives=ListOf(SET))
 TERM = Record(boolean.Term, show=_formula, plain=SET, negated=SET)
 CLAUSE = Record(boolean.Clause, show=_formula, plain=SET, negated=SET)
 DNF = Record(boolean.DNF, show=_formula, terms=ListOf(TERM))

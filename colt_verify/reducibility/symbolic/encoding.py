@@ -7,6 +7,7 @@ with `facts` about it that are true of the real one. So whatever follows from th
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations, permutations
 from typing import Any
 
 import z3
@@ -31,6 +32,7 @@ from colt_verify.solvers import smt
 from colt_verify.solvers.smt import Expr
 
 SUMS = "linearity of finite sums"
+COMPARED = 6  # the most sets whose sizes are related to each other
 SPELLED_OUT = 40  # a known number of elements up to this is listed, not quantified over
 
 Z3: dict[str, Callable[..., Any]] = {
@@ -73,7 +75,12 @@ class Encoder:
         self.theorems: set[str] = set()
         self.inputs = program.inputs
         self.top = Scope({p.detail: value for p, value in zip(program.parameters, arguments, strict=True)})
+        self.counted: list[Set] = []  # sets outside all loops, with their sizes
+        self.intervals: list[Set] = []
         self.result = self.value(program.tree, self.top)
+        if self.counted:
+            intervals = {a.size.get_id(): a for a in self.intervals}.values()
+            self.facts += _counting([*self.counted, *intervals][:COMPARED])
 
     @property
     def query(self) -> Expr:
@@ -108,9 +115,14 @@ class Encoder:
             case "upto", [n]:
                 size = z3.simplify(natural(n))
                 few = z3.is_int_value(size) and size.as_long() <= SPELLED_OUT
-                return Set(below(n), size, [*map(z3.IntVal, range(size.as_long()))] if few else None, True)
+                a = Set(below(n), size, [*map(z3.IntVal, range(size.as_long()))] if few else None, True)
+                self.intervals += [] if scope.indices else [a]
+                return a
             case "cardinality", [a]:
-                return self._size(a, scope)
+                size = self._size(a, scope)
+                if not (scope.indices or a.interval) and a.candidates is None:
+                    self.counted.append(replace(a, size=size))
+                return size
             case "least", [a]:
                 least = self._new(z3.IntSort(), scope)
                 self._assume(z3.Or(least == -1, a.member(least)), scope)
@@ -207,6 +219,19 @@ class Encoder:
 
     def _assume(self, fact: Expr, scope: Scope) -> None:
         self.facts.append(z3.ForAll(list(scope.indices), fact) if scope.indices else fact)
+
+
+def _counting(sets: Sequence[Set]) -> list[Expr]:
+    """A set is empty iff its size is 0; sizes grow with inclusion, and add up over disjoint sets."""
+    facts = [_for_all(a, lambda j: z3.BoolVal(False)) == (a.size == 0) for a in sets if not a.interval]
+    facts += [z3.Implies(_for_all(a, b.member), a.size <= b.size) for a, b in permutations(sets, 2)]
+    for c in sets:
+        for a, b in combinations([other for other in sets if other is not c], 2):
+            either, outside = Z3["union"](a, b), Z3["difference"](c, b)
+            apart = z3.And(_for_all(a, outside.member), _for_all(b, c.member))
+            facts.append(z3.Implies(_for_all(c, either.member), c.size <= a.size + b.size))
+            facts.append(z3.Implies(apart, a.size + b.size <= c.size))
+    return facts
 
 
 def _cases(formula: Expr, truth: bool) -> list[list[Expr]]:

@@ -133,6 +133,12 @@ class Value:
             "`range`, write &, |, ~, if_, each, has, count and upto"
         )
 
+    def _lacks(self, *_: Any) -> NoReturn:
+        raise InputError(
+            "the symbolic language has no /, //, %, **, ^, << or >>: do without, or drop symbolic=True"
+        )
+
+    __truediv__ = __floordiv__ = __mod__ = __pow__ = __xor__ = __lshift__ = __rshift__ = __rlshift__ = _lacks
     __bool__ = __iter__ = __len__ = __index__ = __contains__ = _refuse
 
 

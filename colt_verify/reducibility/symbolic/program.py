@@ -1,6 +1,7 @@
 """Tracing a function into a syntax tree, and executing that tree as Python."""
 
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from functools import cached_property
 from typing import Any
 
@@ -43,6 +44,7 @@ RUNTIME = {
     "least": lambda mask: (mask & -mask).bit_length() - 1,
     "lookup": lambda items, i, outside: items[i] if 0 <= i < len(items) else outside,
 }
+_tracing = ContextVar("tracing", default=False)
 
 
 class Program:
@@ -57,13 +59,17 @@ class Program:
         self, function: Callable[..., Any], shapes: Sequence[Shape], result: Shape | None = None
     ) -> None:
         self.parameters = [variable(shape) for shape in shapes]
-        self.tree = lift(function(*map(traced, self.parameters)), result)
+        outer = _tracing.set(True)
+        try:
+            self.tree = lift(function(*map(traced, self.parameters)), result)
+        finally:
+            _tracing.reset(outer)
         self.inputs = frozenset(parameter.detail for parameter in self.parameters)
         if not self.tree.free <= self.inputs:
             raise InputError("a symbolic value is used outside the function or the loop that it belongs to")
 
     def __call__(self, *arguments: Any) -> Any:
-        if _is_traced(arguments[0]):
+        if _tracing.get() and _is_traced(arguments):
             return self.inlined(*arguments)
         return self.run(*arguments)
 
@@ -141,7 +147,7 @@ def _expression(node: Node, args: list[str], held: Callable[[Any], str]) -> str:
 
 
 def _is_traced(value: Any) -> bool:
-    return isinstance(value, Value) or (type(value) is tuple and any(map(_is_traced, value[:2])))
+    return isinstance(value, Value) or (type(value) in (tuple, list, set) and any(map(_is_traced, value)))
 
 
 def trace(owner: Any, **signatures: tuple[Sequence[Shape], Shape | None]) -> None:

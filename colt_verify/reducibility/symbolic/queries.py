@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from inspect import signature
 from typing import Any
 
 from colt_verify.deadline import Deadline
+from colt_verify.reducibility.symbolic.language import lift, traced
 from colt_verify.reducibility.symbolic.program import Program
-from colt_verify.reducibility.symbolic.shapes import Shape, shown
+from colt_verify.reducibility.symbolic.shapes import TRUTH, Shape, shown, simpler
 from colt_verify.suite.claim import Check, Effort
 from colt_verify.verdicts import Result, Verdict
 
-SMALL = 6
+SMALL = (1, 2, 3, 4, 6)  # bounds on the integers and lengths of a find
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ def search(program: Program, deadline: Deadline, given: Sequence[Any] = ()) -> S
         if model is None:
             return None
         found = tuple(values.read(model, *pair) for pair in zip(unknowns, free, strict=True))
-        return found if program.run(*given, *found) else None
+        return _shrunk(found, tuple(free), partial(program.run, *given), deadline.within(2))
 
     try:
         encoded, unknowns = encode(None)
@@ -51,13 +53,24 @@ def search(program: Program, deadline: Deadline, given: Sequence[Any] = ()) -> S
         answer = (solving.solve_expanded if given else solving.solve_in_turns)(case, deadline)
         if answer.unsat:
             continue
-        small, few = encode(SMALL)  # a model may be huge, or may exploit how loosely sums are known
-        found = executed(solving.solve_expanded(small.query, deadline.within(2)).model, few)
+        for limit in SMALL:  # a model may be huge, or may exploit how loosely sums are known
+            small, few = encode(limit)
+            if found := executed(solving.solve_expanded(small.query, deadline.within(1)).model, few):
+                return Search(found=found)
         if answer.model is None:
-            return Search(found=found)
-        found = found or executed(answer.model, unknowns)
+            return Search()
+        found = executed(answer.model, unknowns)
         return Search(found=found, reason="Z3's countermodel does not stand when it is executed")
     return Search(impossible=True, trusts=(smt.TRUST, *sorted(encoded.theorems)))
+
+
+def _shrunk(found: Any, shapes: tuple[Shape, ...], is_true: Callable[..., bool], deadline: Deadline) -> Any:
+    """Arguments that stop being a find if any one part is made simpler; None if these are no find."""
+    if not is_true(*found):
+        return None
+    while not deadline.passed and (less := next((s for s in simpler(found, shapes) if is_true(*s)), None)):
+        found = less
+    return found
 
 
 @dataclass(frozen=True)
@@ -70,7 +83,9 @@ class ForAll(Check):
     scope: str
 
     def run(self, effort: Effort) -> Result:
-        outcome = search(Program(lambda *args: ~self.statement(*args), self.shapes), effort.deadline)
+        outcome = search(
+            Program(lambda *args: ~traced(lift(self.statement(*args), TRUTH)), self.shapes), effort.deadline
+        )
         if outcome.impossible:
             return Result(
                 Verdict.PROVED,

@@ -1,8 +1,11 @@
 """The types of the symbolic language, and the Python values that have them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterator, Mapping, Set
+from dataclasses import dataclass, is_dataclass
 from enum import Enum
+from fractions import Fraction
+from inspect import signature
 from numbers import Integral, Rational
 from typing import Any
 
@@ -32,21 +35,20 @@ class ListOf:
 
 
 class Record:
-    """Objects of one class, seen through some attributes. Calling the record builds such an object.
+    """Objects of a dataclass or a named tuple, seen through their fields. Calling the record builds one."""
 
-    `build`, by default the class, takes the attributes in order and must keep them as they are given.
-    """
+    def __init__(self, kind: type, /, *, show: Callable[[Any], str] | None = None, **fields: "Shape") -> None:
+        self.kind, self.show, self.fields = kind, show, fields
+        self.build = self._builder()
 
-    def __init__(
-        self,
-        kind: type,
-        /,
-        *,
-        build: Callable[..., Any] | None = None,
-        show: Callable[[Any], str] | None = None,
-        **fields: "Shape",
-    ) -> None:
-        self.kind, self.build, self.show, self.fields = kind, build or kind, show, fields
+    def _builder(self) -> Callable[..., Any]:
+        """Z3 reads back what was put in, so the class must do that too."""
+        kind = self.kind
+        if not (is_dataclass(kind) or hasattr(kind, "_fields")) or hasattr(kind, "__post_init__"):
+            raise InputError(f"{kind.__name__} may change its fields: use a dataclass without __post_init__")
+        if (names := list(signature(kind).parameters)) != list(self.fields):
+            raise InputError(f"give the fields of {kind.__name__} in their order: {', '.join(names)}")
+        return kind
 
     def __call__(self, *values: Any) -> Any:
         from colt_verify.reducibility.symbolic.language import record
@@ -82,26 +84,70 @@ def zero(shape: Shape) -> Any:
     return () if isinstance(shape, ListOf) else False if shape is TRUTH else 0
 
 
-def conforms(value: Any, shape: Any) -> bool:
+class Misfit(Exception):
+    """A value does not have the shape that is wanted."""
+
+
+def fitted(value: Any, shape: Any) -> Any:
+    """The value as programs hold it: a Python set becomes a mask, a list a tuple, a float a fraction.
+
+    >>> fitted([{0, 2}, 0.5], (SET, REAL))
+    (5, Fraction(1, 2))
+    """
+    if hasattr(value, "tolist"):  # numpy's arrays and scalars
+        value = value.tolist()
+    if isinstance(shape, Atom):
+        if shape is SET and isinstance(value, Set | range):
+            if min(elements := {fitted(j, INTEGER) for j in value}, default=0) >= 0:
+                return sum(1 << j for j in elements)
+        elif isinstance(value, Integral):
+            if shape is TRUTH and value in (0, 1):
+                return bool(value)
+            if shape is not TRUTH and (shape is not SET or int(value) >= 0):
+                return int(value)
+        elif shape is REAL and isinstance(value, Rational | float) and abs(value) < math.inf:
+            return Fraction(value)
+    elif isinstance(shape, Record):
+        if isinstance(value, shape.kind):
+            return shape.build(*[fitted(getattr(value, name), field) for name, field in shape.fields.items()])
+    elif isinstance(shape, ListOf):
+        if isinstance(value, Mapping) and value.keys() == set(range(len(value))):
+            value = [value[i] for i in range(len(value))]
+        if isinstance(value, tuple | list | range):
+            return tuple([fitted(item, shape.item) for item in value])
+    elif isinstance(value, tuple | list) and len(value) == len(shape):
+        return tuple(map(fitted, value, shape))
+    raise Misfit(f"the map gives {value!r:.60} in the place of {shape!r}")
+
+
+def simpler(value: Any, shape: Any) -> Iterator[Any]:
+    """Values that differ in one place, where they are shorter or nearer to zero."""
     if isinstance(shape, Record):
-        fields = shape.fields.items()
-        return isinstance(value, shape.kind) and all(conforms(getattr(value, k), s) for k, s in fields)
-    if isinstance(shape, ListOf):
-        return isinstance(value, tuple | list) and all(conforms(item, shape.item) for item in value)
-    if isinstance(shape, tuple):
-        return (
-            isinstance(value, tuple | list) and len(value) == len(shape) and all(map(conforms, value, shape))
-        )
-    if shape is SET:
-        return isinstance(value, int) and value >= 0
-    if shape is TRUTH:
-        return isinstance(value, Integral) and value in (0, 1)
-    return isinstance(value, int if shape is INTEGER else Rational)
+        fields = tuple(getattr(value, name) for name in shape.fields)
+        yield from (shape.build(*parts) for parts in simpler(fields, tuple(shape.fields.values())))
+    elif isinstance(shape, ListOf | tuple):
+        for i, item in enumerate(value):
+            if isinstance(shape, ListOf):
+                yield (*value[:i], *value[i + 1 :])
+            for other in simpler(item, shape.item if isinstance(shape, ListOf) else shape[i]):
+                yield (*value[:i], other, *value[i + 1 :])
+    elif shape is SET:
+        yield from (value ^ 1 << j for j in ones(value))
+        yield from (value ^ 3 << j for j in ones(value >> 1 & ~value))  # j + 1 becomes j
+    elif value:
+        yield zero(shape)
+        if shape is not TRUTH:
+            whole = int(value)
+            yield from (whole,) if whole != value else (int(Fraction(whole, 2)), whole - whole // abs(whole))
 
 
 def shown(value: Any, shape: Any = None) -> str:
     """The value as a person would write it."""
-    if shape is None or not conforms(value, shape):
+    if shape is None:
+        return str(value)
+    try:
+        value = fitted(value, shape)
+    except Misfit:
         return str(value)
     if isinstance(shape, Record):
         fields = ", ".join(f"{k}={shown(getattr(value, k), s)}" for k, s in shape.fields.items())
