@@ -8,25 +8,31 @@ from itertools import product
 import z3
 from z3 import And, Implies, Not, Reals
 
+from colt_verify import AllOf, Bound, Claim, Corroborated, Exhaustive
+from colt_verify.learners import Hedge, WeightedMajority, cube
 from colt_verify.learners.arithmetic import dot, least, powers, total, where
 from colt_verify.learners.bounds import holds_at
-from colt_verify.learners.online.adversary import cube
-from colt_verify.learners.online.experts import Hedge, WeightedMajority, relative_weights
+from colt_verify.learners.online.experts import relative_weights
 from colt_verify.solvers.smt import Expr
-from colt_verify.suite.bound_check import Bound
-from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive
-from colt_verify.suite.claim import Check, Claim
+from colt_verify.suite.checks import Case
+from colt_verify.suite.claim import Check
 from colt_verify.suite.derivation import Derivation, Proof
 from colt_verify.suite.vectors import LENGTH, as_real, formula, subsets, term, vectors
 
-from .winnow import power_laws
+from .common.powers import power_laws
 
 N = LENGTH
+
 HALF = Fraction(1, 2)
+
 ALWAYS = "for every number of experts and every sequence"
+
 ROUNDS = "one round from each state with up to {n} experts, charged at most twice"
+
 CONVEXITY = "a^r <= 1 - (1-a)*r"
+
 MAJORITY = "(l + log2(N))/log2(4/3)"
+
 HEDGE = "(l*ln(1/beta) + ln(N))/(1-beta)"
 
 

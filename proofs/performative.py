@@ -6,12 +6,12 @@ from typing import Any
 
 import z3
 
-from colt_verify.learners.batch.retraining import retrain
+from colt_verify import AllOf, Bound, Claim, Erratum, Exhaustive, Instance, Using, Valid
+from colt_verify.learners import retrain
 from colt_verify.solvers.smt import real
-from colt_verify.suite.bound_check import Bound
-from colt_verify.suite.checks import AllOf, Case, Exhaustive, Instance, Using
-from colt_verify.suite.claim import Check, Claim, Erratum
-from colt_verify.suite.solver_checks import Implication, Valid
+from colt_verify.suite.checks import Case
+from colt_verify.suite.claim import Check
+from colt_verify.suite.solver_checks import Implication
 
 
 def prices(lifetime: int, v: Fraction) -> Case:

@@ -10,14 +10,14 @@ from operator import mul
 
 import z3
 
+from colt_verify import AllOf, Bound, Claim, Corroborated, Erratum, Exhaustive, Instance, Using, Valid
 from colt_verify.learners.arithmetic import total, where
 from colt_verify.learners.bounds import holds_at
 from colt_verify.solvers.smt import Expr
-from colt_verify.suite.bound_check import Bound
-from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Instance, Using
-from colt_verify.suite.claim import Check, Claim, Erratum
+from colt_verify.suite.checks import Case
+from colt_verify.suite.claim import Check
 from colt_verify.suite.derivation import Derivation, Proof
-from colt_verify.suite.solver_checks import Implication, Valid
+from colt_verify.suite.solver_checks import Implication
 from colt_verify.suite.vectors import LENGTH, as_real, subsets, vectors
 
 Signs = tuple[int, ...]

@@ -30,6 +30,7 @@ from .binomial import clopper_pearson as clopper_pearson
 from .boosting.adaboost import adaboost as adaboost
 from .boosting.three_vote import three_way_vote as three_way_vote
 from .boosting.top_down import top_down_tree as top_down_tree
+from .examples import predict as predict
 from .online.adversary import Disjunction as Disjunction
 from .online.adversary import Game as Game
 from .online.adversary import cube as cube

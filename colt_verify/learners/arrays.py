@@ -33,6 +33,14 @@ def matrix(rows: Any, name: str = "the data") -> Array:
     return table
 
 
+def features(rows: Any, width: int | None = None, name: str = "the data") -> Array:
+    """As `matrix`, for a learner or a hypothesis that takes `width` features."""
+    table = matrix(rows, name)
+    if width not in (None, table.shape[1]):
+        raise InputError(f"{name} has {table.shape[1]} features, but the learner was made for {width}")
+    return table.astype(float, copy=False) if table.dtype.kind == "f" else table
+
+
 def refuse(table: Array, wrong: Array, name: str, fix: str) -> None:
     """Raise an error for the first wrong entry, if there is one."""
     if wrong.any():

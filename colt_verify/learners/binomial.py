@@ -3,21 +3,9 @@
 from fractions import Fraction
 
 from colt_verify.errors import InputError
-
-Number = int | float | Fraction
+from colt_verify.learners.parameters import Number, probability
 
 _GRID = 10**9  # the ends of an interval are multiples of 1/_GRID
-
-
-def probability(value: Number, name: str) -> Fraction:
-    """A number in [0,1], exactly. A float means the decimal that it prints as: 0.05 is 1/20."""
-    try:
-        exact = Fraction(str(value)) if not isinstance(value, Fraction) else value
-    except ValueError:
-        raise InputError(f"{name} is {value!r}: give a number between 0 and 1") from None
-    if not 0 <= exact <= 1:
-        raise InputError(f"{name} is {value}: give a number between 0 and 1")
-    return exact
 
 
 def at_most(m: int, p: Number, k: int) -> Fraction:

@@ -21,10 +21,10 @@ from colt_verify.learners.batch.failure import (
     estimate_failure,
     failure_probability,
 )
-from colt_verify.learners.binomial import probability
 from colt_verify.learners.bounds import NoValue, approximately, rounded
 from colt_verify.learners.examples import BatchLearner
 from colt_verify.learners.online.adversary import Game, attacks, worst_case
+from colt_verify.learners.parameters import probability
 from colt_verify.suite.checks import ENUMERATION, Case, shown
 from colt_verify.suite.claim import Check, Effort
 from colt_verify.verdicts import Result, Verdict

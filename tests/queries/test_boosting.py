@@ -125,5 +125,5 @@ def test_bad_input(boost):
     ]:
         with pytest.raises(InputError, match=message):
             boost(X, y, size, **options)
-    with pytest.raises(InputError, match="trained on 3"):
+    with pytest.raises(InputError, match="made for 3"):
         boost(CUBE, MAJORITY, 2)([[0, 1]])

@@ -11,7 +11,7 @@ from colt_verify.learners.queries.adversary import worst_case_queries
 from colt_verify.learners.queries.discrimination import learn_dfa
 from colt_verify.learners.queries.monotone import learn_monotone_dnf
 from colt_verify.learners.queries.teachers import Teacher, finite_teacher
-from colt_verify.proofs.query import monotone_dnfs
+from colt_verify.proofs.common.cube import monotone_dnfs
 
 
 def concept(mask):

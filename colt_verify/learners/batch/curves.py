@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from colt_verify.errors import InputError
 from colt_verify.formats.files import FilePath, write_file
 from colt_verify.learners.batch.failure import SampledTask, Task, sampled_errors
-from colt_verify.learners.binomial import Number, probability
 from colt_verify.learners.bounds import approximately
 from colt_verify.learners.examples import BatchLearner
+from colt_verify.learners.parameters import Number, probability
 
 
 class CurvePoint(NamedTuple):

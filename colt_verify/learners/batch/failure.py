@@ -12,9 +12,9 @@ from typing import Any, Literal
 from colt_verify.concepts.samples import Sample
 from colt_verify.deadline import NEVER, Deadline
 from colt_verify.errors import InputError
-from colt_verify.learners.binomial import Number, clopper_pearson, probability
-from colt_verify.learners.examples import BatchLearner, Concept, label_of
-from colt_verify.learners.parameters import whole
+from colt_verify.learners.binomial import clopper_pearson
+from colt_verify.learners.examples import BatchLearner, Concept, label_at, label_of
+from colt_verify.learners.parameters import Number, probability, whole
 
 Dependence = Literal["sequence", "multiset", "set"]  # what the learner's output depends on
 
@@ -58,7 +58,7 @@ class Task:
         return self.sample(rng.choices(list(self.distribution), weights, k=m))
 
     def error(self, h: Concept) -> Fraction:
-        wrong = (p for x, p in self.distribution.items() if label_of(h(x), "a prediction") != self.label(x))
+        wrong = (p for x, p in self.distribution.items() if label_at(h, x) != self.label(x))
         return Fraction(sum(wrong))
 
 

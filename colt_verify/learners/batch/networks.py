@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from colt_verify.errors import InputError
-from colt_verify.learners.arrays import Array, labels
-from colt_verify.learners.boosting.weak import features
+from colt_verify.learners.arrays import Array, features, labels
 from colt_verify.learners.parameters import whole
 
 

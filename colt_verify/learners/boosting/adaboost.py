@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from colt_verify.errors import InputError
-from colt_verify.learners.arrays import Array
+from colt_verify.learners.arrays import Array, features
 from colt_verify.learners.boosting.weak import (
     Classifier,
     WeakLearner,
-    features,
     predictions,
     stump_learner,
     weighted_sample,

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from colt_verify.errors import InputError
-from colt_verify.learners.arrays import Array
+from colt_verify.learners.arrays import Array, features
 from colt_verify.learners.boosting.weak import (
     Classifier,
     WeakLearner,
     balanced,
-    features,
     predictions,
     stump_learner,
     weighted_sample,

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from colt_verify.learners.arrays import Array
+from colt_verify.learners.arrays import Array, features
 from colt_verify.learners.boosting.weak import (
     Classifier,
     WeakLearner,
     balanced,
-    features,
     predictions,
     stump_learner,
     weighted_sample,

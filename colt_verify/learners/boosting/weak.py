@@ -9,17 +9,10 @@ from typing import Any
 import numpy as np
 
 from colt_verify.errors import InputError
-from colt_verify.learners.arrays import Array, labels, matrix
+from colt_verify.learners.arrays import Array, features, labels, matrix
 
 Classifier = Callable[[Array], Array]  # from a table of rows to their labels
 WeakLearner = Callable[[Array], Classifier]  # from a distribution on the training rows to a classifier
-
-
-def features(rows: Any, width: int | None = None) -> Array:
-    table = matrix(rows)
-    if width not in (None, table.shape[1]):
-        raise InputError(f"the data has {table.shape[1]} features, but the model was trained on {width}")
-    return table.astype(float, copy=False) if table.dtype.kind == "f" else table
 
 
 def predictions(h: Classifier, X: Array) -> Array:

@@ -10,9 +10,9 @@ from typing import Any
 
 from colt_verify.errors import InputError
 from colt_verify.learners.arithmetic import where
-from colt_verify.learners.binomial import Number, probability
 from colt_verify.learners.examples import label_of
 from colt_verify.learners.online.protocol import Frozen, OnlineLearner, successor
+from colt_verify.learners.parameters import Number, probability
 
 Oracle = Callable[[], tuple[Any, Any]]
 

@@ -14,8 +14,8 @@ import numpy as np
 
 from colt_verify.errors import InputError
 from colt_verify.learners.arithmetic import dot, full, least, outweighs, powers, total, where
-from colt_verify.learners.arrays import Array, matrix, refuse, summable
-from colt_verify.learners.online.protocol import State, features, on_tables, require_length
+from colt_verify.learners.arrays import Array, features, refuse, summable
+from colt_verify.learners.online.protocol import State, on_tables, require_length
 from colt_verify.learners.online.winnow import OnBits
 
 
@@ -92,7 +92,7 @@ class Hedge(Weighted):
 
     def run(self, losses: Any) -> Losses:
         """One row of losses for each round."""
-        table = features(matrix(losses, "the losses"), self.n)
+        table = features(losses, self.n, "the losses")
         refuse(table, (table < 0) | (table > 1), "the losses", "scale them to lie between 0 and 1")
         table = summable(table, len(table))
         state, paid = self.start(), [np.zeros(0, dtype=int)]

@@ -8,8 +8,8 @@ import numpy as np
 
 from colt_verify.errors import InputError
 from colt_verify.learners.arithmetic import dot, full, where
-from colt_verify.learners.arrays import Array, matrix, summable
-from colt_verify.learners.online.protocol import MistakeDriven, State, features, on_tables, require_length
+from colt_verify.learners.arrays import Array, features, matrix, summable
+from colt_verify.learners.online.protocol import MistakeDriven, State, on_tables, require_length
 
 Kernel = Callable[[Array, Array], Array]  # K(rows, x): one value for each row
 
@@ -35,7 +35,7 @@ class Perceptron(MistakeDriven):
         return where(label, w + x, w - x)
 
     def begin(self, rows: Any) -> tuple[State, Any]:
-        table = features(matrix(rows), self.n)
+        table = features(rows, self.n)
         table = summable(table, table.size)
         if table.dtype == float and not np.isfinite(np.vdot(table, table) * len(table)):
             raise InputError("the data are too large to multiply in floats: scale them down")

@@ -12,6 +12,7 @@ import numpy as np
 from colt_verify.errors import InputError
 from colt_verify.learners import arrays
 from colt_verify.learners.arithmetic import choose, truth
+from colt_verify.learners.examples import count
 from colt_verify.learners.parameters import whole
 
 State = Any
@@ -65,12 +66,6 @@ def require_length(n: Any) -> None:
     """In a proof, n is a symbolic term."""
     if isinstance(n, Real | str):
         whole(n, "n")
-
-
-def features(table: arrays.Array, n: int) -> arrays.Array:
-    if table.shape[1] != n:
-        raise InputError(f"the data has {table.shape[1]} features, but the learner was made for n = {n}")
-    return table
 
 
 @dataclass(frozen=True)
@@ -162,7 +157,7 @@ def run(learner: OnlineLearner, X: Any, y: Any) -> Run:
     """One pass over the examples X, in order. The labels y are Booleans, 0/1 or ±1."""
     require_learner(learner)
     state, rows = _begin(learner, X.to_numpy() if hasattr(X, "to_numpy") else X)
-    labels = arrays.labels(y, len(rows))
+    labels = arrays.labels(y, count(rows))
     only_corrects = getattr(learner.update, "__func__", None) is MistakeDriven.update
     driven = cast(MistakeDriven, learner) if only_corrects else None
     if driven and hasattr(driven.predict, "on_tables"):

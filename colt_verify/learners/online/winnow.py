@@ -6,8 +6,8 @@ from typing import Any
 
 from colt_verify.errors import InputError
 from colt_verify.learners.arithmetic import choose, dot, full, outweighs, powers, where
-from colt_verify.learners.arrays import bit_matrix
-from colt_verify.learners.online.protocol import MistakeDriven, State, features, on_tables, require_length
+from colt_verify.learners.arrays import bit_matrix, features
+from colt_verify.learners.online.protocol import MistakeDriven, State, on_tables, require_length
 
 
 @dataclass(frozen=True)

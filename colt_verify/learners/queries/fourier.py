@@ -13,9 +13,8 @@ import numpy as np
 
 from colt_verify.errors import InputError
 from colt_verify.learners.arrays import Array, matrix, summable
-from colt_verify.learners.binomial import Number, probability
 from colt_verify.learners.examples import label_of
-from colt_verify.learners.parameters import rate, whole
+from colt_verify.learners.parameters import Number, probability, rate, whole
 
 Weight = Callable[[int, int], Any]  # B(u) = Σ_v α_uv², from a prefix u and its length
 

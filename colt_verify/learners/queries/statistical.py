@@ -15,9 +15,8 @@ from colt_verify.concepts.boolean import Term
 from colt_verify.concepts.samples import point
 from colt_verify.errors import InputError
 from colt_verify.learners.batch.failure import Task
-from colt_verify.learners.binomial import Number, probability
-from colt_verify.learners.examples import Example, label_of
-from colt_verify.learners.parameters import rate, whole
+from colt_verify.learners.examples import Data, Example, as_point, label_of, pairs
+from colt_verify.learners.parameters import Number, probability, rate, whole
 
 Criterion = Callable[[Any, bool], Any]
 Stat = Callable[[Criterion, Number], Fraction]
@@ -44,19 +43,19 @@ def examples_per_query(tau: Number, queries: int, delta: Number, eta: Number = 0
     return math.ceil(Fraction(math.log(2 * queries / delta)) / (2 * tau**2 * (1 - 2 * eta) ** 2))
 
 
-def exact_oracle(source: Task | Iterable[Example]) -> Stat:
-    """Answers P_χ itself, for a task or for the uniform distribution on pairs (x, label)."""
+def exact_oracle(source: Task | Data) -> Stat:
+    """Answers P_χ itself, for a task or for the uniform distribution on a sample."""
     masses: list[tuple[Example, Number]]
     if isinstance(source, Task):
         masses = [((x, source.label(x)), p) for x, p in source.distribution.items()]
     else:
-        masses = [((x, label_of(label)), 1) for x, label in source]
+        masses = [(example, 1) for example in pairs(source)]
     if not (total := sum(p for _, p in masses)):
         raise InputError("there are no examples: give at least one pair (x, label)")
     return lambda chi, tau: Fraction(chance(chi, masses)) / Fraction(total)
 
 
-def adversarial_oracle(source: Task | Iterable[Example], wish: Callable[[Criterion], Number]) -> Stat:
+def adversarial_oracle(source: Task | Data, wish: Callable[[Criterion], Number]) -> Stat:
     """Answers `wish(chi)` if that is legal, and otherwise errs towards it by all but a millionth of τ."""
     exact = exact_oracle(source)
 
@@ -103,8 +102,8 @@ def keeps(answer: Any, eps: Any, n: Any) -> Any:
     return answer < tolerance(eps, n)
 
 
-def zero_on_positive(j: int, x: int, label: bool) -> bool:
-    return label and not x >> j & 1
+def zero_on_positive(j: int, x: Any, label: bool) -> bool:
+    return label and not as_point(x) >> j & 1
 
 
 def sq_conjunction(stat: Stat, n: int, eps: Number) -> Term:

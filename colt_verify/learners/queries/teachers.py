@@ -8,9 +8,8 @@ from typing import Any, Generic, TypeVar
 
 from colt_verify.concepts.automata import DFA, Word, difference
 from colt_verify.errors import InputError
-from colt_verify.learners.binomial import Number
 from colt_verify.learners.examples import label_of
-from colt_verify.learners.parameters import rate
+from colt_verify.learners.parameters import Number, rate
 
 X = TypeVar("X")
 

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
+from colt_verify import Exhaustive
 from colt_verify.concepts.boolean import DNF, Term
 from colt_verify.concepts.samples import Hypothesis, Sample, consistent, ones, truth_table
 from colt_verify.concepts.truth_tables import Budget, decision_lists, k_cnf, k_dnf
 from colt_verify.deadline import NEVER
-from colt_verify.suite.checks import Case, Exhaustive
+from colt_verify.learners import Task, uniform
+from colt_verify.suite.checks import Case
 
 Tables = frozenset[int]
 
@@ -70,3 +72,12 @@ def fits(learner: Callable[[Sample], Hypothesis], targets: Callable[[int], Table
         sizes=range(1, 4),
         scope=f"the learner fits every sample of {name} on up to {{n}} variables",
     )
+
+
+def memorize(sample: Sample) -> DNF:
+    """The DNF that lists the positive examples. On the target 1 it is the worst consistent learner."""
+    return DNF(tuple(Term(x, (1 << sample.n) - 1 ^ x) for x in dict.fromkeys(sample.positives)))
+
+
+def all_positive(n: int) -> Task:
+    return Task(lambda x: True, uniform(range(1 << n)), n)

@@ -1,100 +1,30 @@
-"""The PAC model and its first learners."""
+"""Elimination learns conjunctions, k-CNF, k-DNF and k-term DNF."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from itertools import combinations_with_replacement
-from math import comb
 
 import z3
-from z3 import And, Exists, ForAll, Implies, Not, Or
+from z3 import And, Exists, ForAll, Implies, Not
 
-from colt_verify.concepts.boolean import CNF, Clause, Parity, Term, terms
-from colt_verify.concepts.samples import Hypothesis, Sample, consistent, ones
-from colt_verify.learners.batch.curves import LearningCurve
-from colt_verify.learners.batch.elimination import (
-    dual,
-    eliminate,
-    eliminate_clauses,
-    eliminate_terms,
-    survives,
-)
-from colt_verify.learners.batch.failure import SampledTask, Task, uniform
-from colt_verify.learners.batch.geometric import Interval, tightest_interval
-from colt_verify.learners.batch.parity import solve_parity
+from colt_verify import AllOf, Bound, Claim, Corroborated, Using, Valid
+from colt_verify.concepts.boolean import CNF, Clause, Term, terms
+from colt_verify.concepts.samples import Hypothesis, Sample, ones
+from colt_verify.learners import LearningCurve, Task, eliminate, eliminate_clauses, eliminate_terms, uniform
+from colt_verify.learners.batch.elimination import dual, survives
 from colt_verify.solvers.smt import Expr
-from colt_verify.suite.bound_check import Bound
-from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Using
-from colt_verify.suite.claim import Check, Claim, Erratum
+from colt_verify.suite.claim import Check
 from colt_verify.suite.learner_checks import FailureBound
-from colt_verify.suite.solver_checks import Implication, Valid
-from colt_verify.suite.vectors import INDEX, vectors
+from colt_verify.suite.solver_checks import Implication
+from colt_verify.suite.vectors import vectors
 
-from .boolean import BOOL, DE_MORGAN, DISTRIBUTIVE_LAW
-from .cube import Tables, every_sample, fits, k_cnfs, k_dnfs, tables
-from .occam import RANGES, by_occam, enough
+from ..boolean.formulas import DE_MORGAN, DISTRIBUTIVE_LAW
+from ..common.cube import Tables, fits, k_cnfs, k_dnfs, tables
+from ..common.sample_size import RANGES, SMALL
+from ..common.sets import BOOL
 
 INSTANCE, CANDIDATE = z3.DeclareSort("Instance"), z3.DeclareSort("Candidate")
-SMALL = {"eps": ["1/10", "1/3"], "delta": ["1/20", "1/2"]}
-
-
-def no_free_lunch(allowed: Callable[[int], bool] = lambda f: True) -> Check:
-    def cases(N: int) -> Iterator[Case]:
-        return ({"N": N, "m": m, "labels": labels} for m in range(N + 1) for labels in range(1 << m))
-
-    def holds(N: int, m: int, labels: int) -> bool:
-        left = [f for f in filter(allowed, range(1 << N)) if f % (1 << m) == labels]
-        balanced = [f for f in left if 2 * f.bit_count() == N]
-        to_come = N // 2 - labels.bit_count()
-        count = comb(N - m, to_come) if N % 2 == 0 and to_come >= 0 else 0
-        votes = ({sum(f >> x & 1 for f in functions) for x in range(m, N)} for functions in (left, balanced))
-        return len(left) == 2 ** (N - m) and len(balanced) == count and all(len(v) <= 1 for v in votes)
-
-    scope = "every labeling of the first m of up to {n} points"
-    return Exhaustive(cases, holds, sizes=range(1, 11), deep=[11, 12], scope=scope)
-
-
-def short_program(bits: int) -> Check:
-    return by_occam(Bound(f"(3/4)^300 < 2^(-120) and 2^{bits}*(3/4)^300 < 2^(-20)"))
-
-
-def interval_errs_in_strips() -> Implication:
-    (drawn,), (a, b, low, high, left, right, x) = vectors("drawn"), z3.Reals("a b low high left right x")
-    c, h = Interval(a, b), Interval(low, high)
-    tightest = [ForAll([INDEX], h(drawn)), Exists([INDEX], drawn == low), Exists([INDEX], drawn == high)]
-    both_hit = And(Exists([INDEX], drawn <= left), Exists([INDEX], drawn >= right))
-    return [ForAll([INDEX], c(drawn)), *tightest], And(
-        Implies(h(x), c(x)), Implies(And(both_hit, c(x), Not(h(x))), Or(x < left, x > right))
-    )
-
-
-def interval(examples: str) -> Check:
-    exact = "(1-eps)^m + m*eps*(1-eps)^(m-1)"
-    upper = Using(
-        ["independence", "the union bound"],
-        "Take the shortest closed strip of mass at least ε/2 at each end of the target. Without their inner "
-        "ends the two weigh at most ε, and the sample misses each with probability at most (1 − ε/2)^m.",
-        AllOf(
-            Valid(
-                interval_errs_in_strips,
-                scope="the tightest interval errs only on positives in the two strips",
-            ),
-            Bound("2*(1-eps/2)^m <= delta", assume=[*RANGES, f"m >= {examples}"], integers="m"),
-        ),
-    )
-    tail = "sum(binomial(m, j)*eps^j*(1-eps)^(m-j), j, 0, 1)"
-    lower = Using(
-        ["exchangeability of spacings", "independence"],
-        "Without atoms the error is the first spacing plus the last, which is distributed as the first two. "
-        "Those exceed ε iff at most one example falls in the lowest ε of the mass.",
-        AllOf(
-            Bound(f"{tail} == {exact}", assume=["0 < eps < 1", "m >= 1"], integers="m"),
-            Bound(f"{exact} > 1/2", assume=["0 < eps < 1", "1 <= m <= 1/(2*eps)"], integers="m"),
-        ),
-    )
-    six_points = Task(Interval(0, 5), uniform(range(6)))
-    test = FailureBound(tightest_interval, six_points, examples, depends_on="set", values=SMALL)
-    return Corroborated(AllOf(upper, lower), test)
 
 
 def elimination_is_safe(keeps: Callable[[Expr, Expr], Expr] = survives) -> Implication:
@@ -235,75 +165,7 @@ def larger_class(included: Callable[[Expr, Expr], Expr]) -> Check:
     )
 
 
-def parity(solve: Callable[[Sample], Parity | None]) -> Check:
-    return AllOf(
-        Exhaustive(
-            lambda n: every_sample(tables(map(Parity, range(1 << n)), n), n),
-            lambda sample, exists: consistent(h, sample) if (h := solve(sample)) else not exists,
-            sizes=range(1, 4),
-            scope="elimination finds a consistent parity if there is one, for every sample on up to {n} "
-            "variables",
-        ),
-        enough("(n*ln(2) + ln(1/delta))/eps", "2^n", "n >= 1", integers="n"),
-    )
-
-
-def from_positives(sample: Sample) -> Parity | None:
-    return solve_parity(Sample.of(sample.n, ((x, True) for x in sample.positives)))
-
-
 CLAIMS = [
-    Claim(
-        "pac.no-free-lunch",
-        "Labels on $m$ of $N$ points leave $2^{N-m}$ functions. If half of all points are positive and $p$ "
-        r"positives were seen, they leave $\binom{N-m}{N/2-p}$. Either way all unseen points look alike.",
-        no_free_lunch(),
-        source="CS228 Ex 1.1",
-        expected="checked",
-        near_miss=no_free_lunch(allowed=lambda f: f & f + 1 == 0),  # only thresholds
-    ),
-    Claim(
-        "pac.short-program.as-printed",
-        "$(3/4)^{300} = 2^{-120}$.",
-        Bound("(3/4)^300 == 2^(-120)"),
-        source="CS228 Thm 1.2 proof",
-        expected="false",
-        erratum=Erratum("slip", "pac.short-program"),
-    ),
-    Claim(
-        "pac.short-program",
-        "$(3/4)^{300} < 2^{-120}$. So among $2^{100}$ hypotheses, one with error at least $1/4$ fits 300 "
-        "examples with probability below $2^{-20}$.",
-        short_program(bits=100),
-        source="CS228 Thm 1.2, §1.3",
-        expected="proved",
-        near_miss=short_program(bits=105),
-    ),
-    Claim(
-        "pac.interval",
-        r"From $m \ge (2/\epsilon)\ln(2/\delta)$ positive examples, the tightest interval has no false "
-        r"positives and fails with probability at most $2(1-\epsilon/2)^m \le \delta$. Without atoms that "
-        r"probability is exactly $(1-\epsilon)^m + m\epsilon(1-\epsilon)^{m-1}$, so on the order of "
-        r"$1/\epsilon$ examples are needed.",
-        interval("(2/eps)*ln(2/delta)"),
-        source="CS228 Thm 2.2",
-        expected="proved",
-        near_miss=interval("(1/(2*eps))*ln(1/delta)"),
-        picture=LearningCurve(
-            tightest_interval,
-            SampledTask(lambda rng: (rng.random(), True), lambda h: 1 - (h.high - h.low)),
-            "(2/m)*ln(2/delta)",
-            sizes=[10, 15, 20, 30, 40, 60, 80, 120, 160],
-        ),
-    ),
-    Claim(
-        "pac.exp-inequality",
-        "$1 - x < e^{-x}$ for $x > 0$.",
-        Bound("1 - x < exp(-x)", assume=["x > 0"]),
-        source="CS228 §2.1",
-        expected="proved",
-        near_miss=Bound("1 - x < exp(-x)", assume=["x >= 0"]),
-    ),
     Claim(
         "pac.elimination",
         "Elimination keeps every literal of the target and has no false positives. Its error is at most "
@@ -355,21 +217,5 @@ CLAIMS = [
         source="CS228 Prop 4.2",
         expected="proved",
         near_miss=larger_class(lambda small, large: Implies(large, small)),
-    ),
-    Claim(
-        "pac.parity",
-        r"Gaussian elimination over GF(2) finds a consistent parity, so $(n\ln 2 + \ln(1/\delta))/\epsilon$ "
-        "examples suffice.",
-        parity(solve_parity),
-        source="CS228 §14.1",
-        expected="checked",
-        near_miss=parity(from_positives),
-        picture=LearningCurve(
-            solve_parity,
-            Task(Parity(0b101101), uniform(range(64)), 6),
-            "(6*ln(2) + ln(1/delta))/m",
-            sizes=range(4, 21, 2),
-            trials=100,
-        ),
     ),
 ]

@@ -1,0 +1,1 @@
+"""From weak to strong learning."""

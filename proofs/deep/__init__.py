@@ -1,0 +1,1 @@
+"""Neural networks, and why uniform convergence may not explain them."""

@@ -1,0 +1,1 @@
+"""Fourier analysis of Boolean functions."""

@@ -1,0 +1,1 @@
+"""Occam's razor: a consistent hypothesis from a small class generalizes."""

@@ -1,0 +1,1 @@
+"""The PAC model and its first learners."""

@@ -1,0 +1,1 @@
+"""Membership and equivalence queries."""
