@@ -17,6 +17,8 @@ from .reducibility.converter import reduce as reduce
 from .reducibility.sweep import sweep as sweep
 from .report.catalog import explain as explain
 from .report.catalog import listing as listing
+from .report.html import html_report as html_report
+from .report.junit import junit_xml as junit_xml
 from .suite.bound_check import Bound as Bound
 from .suite.chain import Chain as Chain
 from .suite.checks import AllOf as AllOf

@@ -1,9 +1,12 @@
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from colt_verify.cli.common import Json, finish, progress_bar
+from colt_verify.cli.common import Json, finish, note, progress_bar
+from colt_verify.errors import InputError
 
 
 def command(
@@ -15,19 +18,24 @@ def command(
     deep: Annotated[bool, typer.Option("--deep", help="Check larger sizes.")] = False,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a self-contained page.")] = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The heading of that page.")] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")] = None,
     as_json: Json = False,
 ) -> None:
     """Run the built-in suite, or your own claims."""
     from colt_verify.formats.files import refuse_overwriting, require_folders, write_files
     from colt_verify.report.text import report_lines
-    from colt_verify.suite.runner import verify
+    from colt_verify.suite.runner import Report, verify
 
-    writers = {}
+    if html and junit and html.resolve() == junit.resolve():
+        raise InputError(f"--html and --junit both name {html}: give each its own file")
+    writers: dict[Path, Callable[[Report], str]] = {}
     if html:
-        from colt_verify.report.html import html_report
+        from colt_verify.report.html import html_report, require_extra
 
-        writers[html] = html_report
+        require_extra()
+        subject = ", ".join(file.name for file in files) if files else "Computational learning theory"
+        writers[html] = partial(html_report, title=title or f"{subject}, machine-checked")
     if junit:
         from colt_verify.report.junit import junit_xml
 
@@ -46,5 +54,13 @@ def command(
             scheduler=scheduler,
             progress=progress,
         )
-    write_files({path: write(report) for path, write in writers.items()})
-    finish(as_json, report.as_json(), report_lines(report), 130 if report.unfinished else report.exit_status)
+    status = 130 if report.unfinished else report.exit_status
+    try:
+        if not report.unfinished:  # an interrupted run does not replace a whole report
+            write_files({path: write(report) for path, write in writers.items()})
+    except InputError as error:  # the verdicts are still worth printing
+        note(str(error))
+        status = 2
+    except KeyboardInterrupt:
+        status = 130
+    finish(as_json, report.as_json(), report_lines(report), status)

@@ -67,7 +67,8 @@ def _text(node: Node) -> tuple[str, int]:
         case Apply(op, ()):
             return _CONSTANTS[op], _ATOM
         case Apply("neg", (x,)):
-            return f"-{latex(x, _FACTOR)}", _NEGATION
+            product = isinstance(x, Apply) and x.op == "*" and _summand(x) == _PRODUCT
+            return f"-{latex(x, _PRODUCT if product else _FACTOR)}", _NEGATION
         case Apply("not", (x,)):
             return rf"\neg {latex(x, _ATOM)}", _NOT
         case Apply("/", (top, bottom)):
@@ -121,7 +122,8 @@ def _times(left: str, right: str) -> str:
     """Factors stand side by side, unless that could be read as one number or as a function."""
     numeral = right[0].isdigit() or (left[-1].isdigit() and right.startswith(r"\frac"))
     call = right.startswith(r"\left(") and not re.search(r"(\\right\)|^-?[\d.]+)$", left)
-    return left + (r" \cdot " if numeral or call else " ") + right
+    word = right.startswith(r"\mathrm") or re.search(r"\\mathrm\{\w+\}$", left[-40:])
+    return left + (r" \cdot " if numeral or call or word else " ") + right
 
 
 def _numeral(value: Fraction) -> tuple[str, int]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from html import escape, unescape
+from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -45,6 +46,12 @@ def prose_text(text: str) -> str:
     return _each_formula(text, _line, str)
 
 
+def outside_math(text: str, change: Callable[[str], str]) -> str:
+    """The text with `change` applied to what is not between dollar signs."""
+    ends = [0, *(end for match in _MATH.finditer(text) for end in match.span()), len(text)]
+    return "".join(text[a:b] if i % 2 else change(text[a:b]) for i, (a, b) in enumerate(pairwise(ends)))
+
+
 def _each_formula(text: str, formula: Callable[[Element], str], prose: Callable[[str], str]) -> str:
     parts, end = [], 0
     for match in _MATH.finditer(text):
@@ -65,18 +72,20 @@ def _converted(source: str) -> Element:
     for element in math.iter():
         element.attrib = {key: value for key, value in element.attrib.items() if key in _HARMLESS}
         element.text = element.text and unescape(element.text)  # the converter leaves character references
-        if element.tag == "mo" and element.text == "/":
+        if element.tag == "mo" and element.text in ("/", "|", "‖"):
             element.attrib |= {"lspace": "0", "rspace": "0"}
     for row in math.iter("mrow"):
-        _space_functions(row)
+        _space_operators(row)
     return math
 
 
-def _space_functions(row: Element) -> None:
-    """Set "d ln m" with TeX's thin spaces, which the converter leaves out."""
+def _space_operators(row: Element) -> None:
+    """Set "d ln m" and "(−x)" with TeX's spacing, which the converter leaves out."""
     texts = ["", *("".join(child.itertext()) for child in row), ""]
     for i, child in enumerate(row):
         name = child[0] if child.tag in ("msub", "msup", "msubsup") and len(child) else child
+        if child.tag == "mo" and child.text == "−" and texts[i] in ("(", "[", ",", *_RELATIONS):
+            child.set("form", "prefix")
         if _is_function(name):
             name.tag = "mo"
             before, after = texts[i], texts[i + 2]

@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
+from importlib.util import find_spec
 from io import BytesIO
 from os import cpu_count
 from typing import Any
@@ -14,20 +15,13 @@ from colt_verify.errors import InputError
 from colt_verify.formulas.latex import typeset
 from colt_verify.formulas.mathml import prose_html
 from colt_verify.limits import Stopped, run_all
+from colt_verify.report.inline import sentence_html, with_dollars
 from colt_verify.report.notebook import COLORS
 from colt_verify.report.text import summary, tally
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.claim import Claim, Outcome
 from colt_verify.suite.runner import Report
 from colt_verify.verdicts import Verdict
-
-_NEEDS_EXTRA = "the page needs jinja2 and matplotlib: pip install 'colt-verify[report]'"
-
-try:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-    from markupsafe import Markup
-except ImportError:
-    raise InputError(_NEEDS_EXTRA) from None
 
 _PARTS = re.compile(r"; (?![^()]{0,200}\))")  # of a scope
 PICTURE_SECONDS = 30
@@ -60,10 +54,26 @@ TOPICS = {
     "hardness": "Hardness of proper learning",
     "crypto": "Cryptographic hardness",
 }
+# The texts behind the built-in claims, by the way a claim cites them.
+SOURCES = {
+    "CS228": "CS228: Zhang and Wang, notes on Valiant's course at Harvard, 2020.",
+    "Kearns": "Kearns: A Short Course in Computational Learning Theory, 1997.",
+}
+
+
+def require_extra() -> None:
+    if not (find_spec("jinja2") and find_spec("matplotlib")):
+        raise InputError("the page needs jinja2 and matplotlib: pip install 'colt-verify[report]'")
 
 
 def html_report(report: Report, title: str = "Machine-checked claims") -> str:
-    """The errata, then every claim by topic. A claim's topic is its id up to the first dot."""
+    """One page: the errata, then every claim by topic. A claim's topic is its id up to the first dot."""
+    require_extra()
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+    from markupsafe import Markup
+
+    topics = _by_topic(report)
+    ordered = [outcome for members in topics.values() for outcome in members]
     pages = Environment(
         loader=PackageLoader("colt_verify.report", "page"),
         autoescape=True,
@@ -72,20 +82,25 @@ def html_report(report: Report, title: str = "Machine-checked claims") -> str:
         lstrip_blocks=True,
     )
     pages.filters["prose"] = lambda text: Markup(prose_html(text))
+    pages.filters["sentence"] = lambda text: Markup(sentence_html(text))
+    builtin = set(topics) <= set(TOPICS.values())
+    cited = {word for o in report for word in re.split("[ ;,]+", o.claim.source)}
     trusted = {name for outcome in report for name in outcome.result.trusts}
     return pages.get_template("report.html").render(
         title=title,
         report=report,
         summary=summary(report),
         tally=tally(report),
-        errata=[o for o in report if o.result.verdict is Verdict.REFUTED or o.claim.erratum],
+        errata=[o for o in ordered if o.result.verdict is Verdict.REFUTED or o.claim.erratum],
         surprises=[outcome for outcome in report if not outcome],
-        topics=_by_topic(report),
+        topics=topics,
         outcomes={outcome.claim.id: outcome for outcome in report},
         anchors={outcome.claim.id: f"claim-{i}" for i, outcome in enumerate(report, 1)},
         pictures=_pictures([outcome.claim for outcome in report if outcome.claim.picture]),
         reading=_reading,
-        parts=_PARTS.split,
+        scope=_scope,
+        assignment=_assignment,
+        sources=[text for key, text in SOURCES.items() if key in cited and builtin],
         theorems={name: text for name, text in THEOREMS.items() if name in trusted},
         meanings=MEANINGS,
         colors=COLORS,
@@ -109,14 +124,26 @@ def _reading(claim: Claim) -> str:
         return ""
 
 
+def _scope(outcome: Outcome) -> list[str]:
+    """The parts of the scope. A bound that stands typeset above is not written out again."""
+    scope, check = outcome.result.scope, outcome.claim.check
+    if isinstance(check, Bound) and _reading(outcome.claim) and check.statement.variables:
+        allowed = " that the assumptions allow" * bool(check.statement.assumptions)
+        scope = scope.replace(str(check.statement), f"the bound holds for all values{allowed}")
+    return _PARTS.split(scope)
+
+
+def _assignment(name: str, value: str) -> str | None:
+    """`name = value` as LaTeX, if it is a formula."""
+    text = with_dollars(f"{name} = {value}")
+    return text if re.fullmatch(r"\$[^$]+\$", text) else None
+
+
 def _pictures(claims: list[Claim]) -> dict[str, str | Stopped]:
     """Each picture as a data URL. One that fails or hangs costs only itself."""
     if not claims:
         return {}
-    try:
-        from matplotlib.figure import Figure
-    except ImportError:
-        raise InputError(_NEEDS_EXTRA) from None
+    from matplotlib.figure import Figure
 
     def drawn(picture: Callable[[Any], None]) -> str:
         figure, image = Figure(figsize=(6.4, 3.2), layout="constrained"), BytesIO()

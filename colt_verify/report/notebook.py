@@ -3,6 +3,7 @@
 from html import escape
 
 from colt_verify.formulas.mathml import prose_html
+from colt_verify.report.inline import sentence_html
 from colt_verify.report.text import counterexample_text, summary
 from colt_verify.suite.claim import Outcome
 from colt_verify.suite.runner import Report
@@ -38,13 +39,17 @@ def _badge(verdict: Verdict) -> str:
 
 
 def _details(result: Result) -> str:
-    parts = [escape(result.scope)]
+    parts = [sentence_html(result.scope)]
     if result.counterexample:
         parts.append(f"<div>Counterexample: <code>{escape(counterexample_text(result))}</code></div>")
+    if (reading := getattr(result, "reading", "")) not in result.scope:
+        parts.append(f"<div>Read as: {sentence_html(reading)}</div>")
+    if repair := getattr(result, "repair", None):
+        parts.append(f"<div>Repair: {sentence_html(repair)}</div>")
     if result.trusts:
         parts.append(f"<div>Trusts: {escape(', '.join(result.trusts))}</div>")
     if result.steps:
-        steps = "".join(f"<p>{prose_html(step)}</p>" for step in result.steps)
+        steps = "".join(f"<p>{sentence_html(step)}</p>" for step in result.steps)
         parts.append(f"<details><summary>{'Proof' if result else 'Details'}</summary>{steps}</details>")
     return "".join(parts)
 

@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 from html.parser import HTMLParser
@@ -9,6 +10,7 @@ import pytest
 from colt_verify.formulas.mathml import mathml, prose_html, prose_text
 from colt_verify.formulas.parser import parse_term
 from colt_verify.report.html import html_report
+from colt_verify.report.inline import with_dollars
 from colt_verify.report.junit import junit_xml
 from colt_verify.report.notebook import report_html, result_html
 from colt_verify.report.text import report_lines
@@ -60,7 +62,7 @@ def test_page_shows_errata_first_and_topics_in_course_order():
         "Claims",
     ]
     errata = page[page.index('<section id="errata">') : page.index('<section id="topic-1">')]
-    assert errata.index("As printed") < errata.index("x = 1/3") < errata.index("The repaired")
+    assert errata.index("As printed") < errata.index("<mn>3</mn>") < errata.index("The repaired")
     assert "RP ≠ NP" in page and "<msup>" in page
 
 
@@ -83,7 +85,7 @@ def test_markup_in_a_claim_stays_text(write):
         claim = Claim(text, text, Bound("x > 0"), source=text, assumes=(text,), erratum=Erratum("slip", text))
         return write(Report((Outcome(claim, result, 0),)))
 
-    assert [tag for tag, _ in tags(made_of(MARKUP))] == [tag for tag, _ in tags(made_of("plain"))]
+    assert [tag for tag, _ in tags(made_of(MARKUP))] == [tag for tag, _ in tags(made_of("plain words"))]
     assert "&lt;script&gt;" in made_of(MARKUP)
 
 
@@ -107,6 +109,28 @@ def test_mathematics_as_mathml_and_as_text():
     assert prose_text(r"$\frac{1}{t}\log_2 x_i y$") == "(1/t) log_2 x_i y"
 
 
+@pytest.mark.parametrize(
+    ("plain", "typeset"),
+    [
+        ("Show x^2 <= x, where a < 1. See (2).", r"Show $x^{2} \le x$, where $a < 1$. See (2)."),
+        ("at most (1 − ε)^m (for all m)", r"at most $\left(1 - \epsilon\right)^{m}$ (for all $m$)"),
+        *(
+            (text, text)
+            for text in (
+                "a k-DNF, yes/no and/or Z3's",
+                "p(x + 1) or 1/2m",
+                "k-DNF ≠ k-DL",
+                "w·x",
+                "3·ln θ/δ",
+                "I saw 1,054 (a lot",
+            )
+        ),
+    ],
+)
+def test_plain_formulas_in_a_sentence_are_set_and_prose_is_not(plain, typeset):
+    assert with_dollars(plain) == typeset
+
+
 def test_every_built_in_statement_is_typeset():
     assert [claim.id for claim in builtin_claims() if "\\" in prose_html(claim.statement)] == []
 
@@ -125,8 +149,9 @@ def test_filters_work_in_a_browser(program, tmp_path):
     (tmp_path / "page.html").write_text(html_report(REPORT) + steps)
     options = [
         "--headless",
-        "--no-sandbox",
-        "--disable-background-networking",
+        *["--no-sandbox"] * (os.geteuid() == 0),
+        *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+        *("--disable-background-networking", "--disable-component-update"),
         f"--user-data-dir={tmp_path}/profile",
     ]
     command = [
