@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count, islice
 from random import Random
 from typing import Any
@@ -11,7 +11,6 @@ from flint import ctx as arb_context
 
 from colt_verify.bounds.proving import Prover
 from colt_verify.bounds.refuting import Values, failing_points, model_points, simple_points
-from colt_verify.bounds.sampling import guide
 from colt_verify.checker.bound import goals, sentence, verdict_at
 from colt_verify.checker.bound.expressions import Unsupported
 from colt_verify.checker.bound.intervals import PRECISION
@@ -23,7 +22,7 @@ from colt_verify.deadline import Deadline, OutOfTime
 from colt_verify.formulas.evaluate import MAX_TERMS
 from colt_verify.formulas.printer import show
 from colt_verify.formulas.statement import Statement
-from colt_verify.formulas.syntax import number
+from colt_verify.formulas.syntax import Apply, number
 from colt_verify.verdicts import Verdict
 
 LONGEST_SUMS = (30, 300, 3000, 60_000, 60_000)  # by round
@@ -80,7 +79,7 @@ class _Search:
             self.remark = f"no counterexample was found, and the prover does not handle {error}"
             self.try_points(simple_points(self.statement, 20_000))
             return
-        self.satisfiable |= any(map(guide, contradiction))
+        self.find_example(contradiction, 0)
         sequents = [obligation.sequent for obligation in needed]
         for round_ in count():
             self.deadline.check()
@@ -101,8 +100,7 @@ class _Search:
                 if (proofs := self.prove(contradiction, turn)) is not None:
                     self.proofs[Verdict.VACUOUS] = proofs
                     return
-                for s in contradiction:
-                    self.try_points(self.candidates(s, round_ + 1, len(contradiction)))
+                self.find_example(contradiction, round_ + 1)
                 turn = self.deadline.within(0.4 * 2**round_)
             if (proofs := self.prove(sequents, turn)) is not None:
                 self.proofs[Verdict.PROVED] = proofs
@@ -111,8 +109,20 @@ class _Search:
             elif round_ > 4 and any(map(self.prover.exhausted, sequents)):
                 return
 
+    def find_example(self, contradiction: list[Sequent], round_: int) -> None:
+        """A point that meets the assumptions exactly. Without one, `proved` might hide `vacuous`."""
+        nothing = replace(self.statement, claim=Apply("false"))
+        self.satisfiable = self.satisfiable or any(
+            verdict_at(nothing, self.completed(values))[0] is Verdict.REFUTED
+            for s in contradiction
+            for values in self.candidates(s, round_, len(contradiction))
+        )
+
+    def completed(self, values: Values) -> Values:
+        return {name: values.get(name, number(0)) for name in self.statement.variables}
+
     def candidates(self, s: Sequent, round_: int, rivals: int) -> Iterator[Values]:
-        tries = 70 * 4 ** min(round_, 3) // rivals + 10
+        tries = 70 * 3 ** min(round_, 4) // rivals + 10
         with suppress(Unsupported):
             yield from islice(
                 failing_points(s, Random(round_), tries, LONGEST_SUMS[min(round_, 4)], self.deadline), 6
@@ -124,7 +134,7 @@ class _Search:
         """Has a counterexample been found?"""
         for values in points:
             self.deadline.check()
-            point = {name: values.get(name, number(0)) for name in self.statement.variables}
+            point = self.completed(values)
             verdict, _ = verdict_at(self.statement, point, terms)
             self.points.setdefault(verdict, point)
             self.satisfiable |= verdict not in (Verdict.VACUOUS, Verdict.UNKNOWN)

@@ -29,9 +29,8 @@ def _inverse(ctx: Context, operator: Callable[[Expr], Expr], f: Expr, i: str, de
     m = max(groups, key=lambda m: sum(q for a, q in m if a.op in ("variable", "ln")))
     lead = Expr([(m, 1)])
     inner = [a.args[0] for a in all_atoms(f) if a.op in ("base", "ln") and i in a.free]
-    roots = [
-        q for a in f.atoms if a.op == "exp" for k, _ in a.args[0].terms for b, q in k if b == i and q < 1
-    ]
+    exponents = [k for a in f.atoms if a.op == "exp" for k, _ in a.args[0].terms]
+    roots = [q for k in exponents for a, q in k if a == i and q < 1]
     linear = list(dict.fromkeys([*inner, *(raised(variable(i), 1 - q) for q in roots), variable(i)]))
     multipliers = [ONE, *linear, *(v * ln(ctx, v) for v in linear)]
     for term in (f, lead):

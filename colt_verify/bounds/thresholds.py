@@ -24,6 +24,7 @@ from colt_verify.formulas.printer import show
 from colt_verify.formulas.statement import Formula, Statement, read_statement
 from colt_verify.formulas.syntax import Apply, Variable, apply, number, variables
 from colt_verify.limits import Stopped, run_limited
+from colt_verify.shown import Shown
 from colt_verify.verdicts import Verdict, distinct
 
 TOLERANCE = Fraction(1, 1000)
@@ -33,7 +34,7 @@ End = Fraction | float | None  # a float is infinite; None is no bound at all
 
 
 @dataclass(frozen=True)
-class Threshold:
+class Threshold(Shown):
     """The value lies between `lower` and `upper`. True only if they are equal or within the tolerance."""
 
     name: str

@@ -87,7 +87,7 @@ def binomials(goal: Goal) -> Iterator[Move]:
     """A binomial coefficient is one term of the binomial theorem."""
     for m, c in collect(goal.f, lambda a: a.op == "factorial").items():
         above, below = ([a.args[0] for a, q in m for _ in range(int(q) * sign)] for sign in (1, -1))
-        for n, k in product(above, below):
+        for n, k in product(above, sorted(below, key=lambda u: len(u.text))):
             if any((n - k - j).rational is not None for j in below):
                 times = -quotient(goal, Expr([(m, 1)]) * c, binomial(goal.ctx, n, k))
                 weights = [ONE, quotient(goal, k, n), quotient(goal, k, n - k), quotient(goal, ONE, n)]

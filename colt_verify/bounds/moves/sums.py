@@ -8,7 +8,7 @@ from itertools import permutations
 
 from colt_verify.bounds.goal import Goal, Move, about, step
 from colt_verify.bounds.moves.algebra import quotient, use_hypothesis
-from colt_verify.bounds.moves.cases import settle
+from colt_verify.bounds.moves.cases import floors, settle
 from colt_verify.bounds.moves.estimates import use_lemma
 from colt_verify.bounds.numeric import Ball, Point, ball
 from colt_verify.bounds.proposals import antiderivative, antidifference
@@ -95,7 +95,8 @@ def pieces(goal: Goal) -> Iterator[Move]:
             if b.op == "abs" and (turn := solve(ctx, Fact(b.args[0], NULL), i)):
                 k = floor(goal.ctx, turn.value)
                 if k - a.args[2] + 1 and k - a.args[3] and all(u.op != "floor" for u in goal.atoms):
-                    yield from _cut(goal, a, k)
+                    for move in _cut(goal, a, k):
+                        yield next(goal.followed(move, floors), move)
 
 
 def one_term(goal: Goal) -> Iterator[Move]:

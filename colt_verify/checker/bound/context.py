@@ -7,8 +7,17 @@ from math import prod
 from typing import NamedTuple
 
 from colt_verify.checker.bound import intervals
-from colt_verify.checker.bound.expressions import Atom, Expr, Monomial, Rational, collect, single
-from colt_verify.checker.bound.factoring import factor, primitive
+from colt_verify.checker.bound.expressions import (
+    Atom,
+    Expr,
+    Monomial,
+    Rational,
+    collect,
+    function,
+    single,
+    total,
+)
+from colt_verify.checker.bound.factoring import factor, prime_factors, primitive
 from colt_verify.checker.bound.intervals import (
     ANY,
     NEGATIVE,
@@ -65,6 +74,17 @@ def power_signs(signs: int, q: Rational) -> int:
     elif q % 2 == 0:
         signs = (signs | mirror(signs)) & NONNEGATIVE
     return (signs & NONZERO if q < 0 else signs) or ANY
+
+
+def exponent_gap(u: Expr) -> Expr | None:
+    """If u is a·exp(A) - b·exp(B), with positive numbers a and b: A - B + ln(a/b), which has its sign."""
+    if len(u.terms) != 2 or not u.free or any(a.op != "exp" for a in u.atoms):
+        return None
+    (m, b), (k, a) = sorted(u.terms, key=lambda term: term[1])
+    if not b < 0 < a:
+        return None
+    logarithm = total(function("ln", p) * e for p, e in prime_factors(-Fraction(a) / b))
+    return total(x.args[0] * q for x, q in k) - total(x.args[0] * q for x, q in m) + logarithm
 
 
 @lru_cache(maxsize=1 << 12)
@@ -138,6 +158,8 @@ class Context:
             if a.op in ("ln", "base"):
                 return self.signs(a.args[0] - int(a.op == "ln"), depth)
             return NONNEGATIVE if a.op == "pow" and not self.signs(a.args[0], depth) & NEGATIVE else ANY
+        if gap := exponent_gap(u):
+            return self.signs(gap, depth)
         signs = NULL
         for m, c in u.terms:
             if (signs := sum_signs(signs, scaled(self._monomial(m, depth), c))) == ANY:

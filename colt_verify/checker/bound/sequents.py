@@ -6,11 +6,11 @@ from functools import lru_cache
 from math import floor
 from typing import NamedTuple
 
-from colt_verify.checker.bound.context import Context, Fact, context, scaled
+from colt_verify.checker.bound.context import Context, Fact, context, exponent_gap, scaled
 from colt_verify.checker.bound.expressions import ONE, Expr, Rational, magnitude, single, variable
 from colt_verify.checker.bound.factoring import divided, is_zero, lowest_powers, primitive, shortened
 from colt_verify.checker.bound.intervals import ANY, NONNEGATIVE, NULL, POSITIVE, Interval
-from colt_verify.checker.bound.normal import ln, substitute
+from colt_verify.checker.bound.normal import substitute
 
 FALSE = Fact(-ONE, NONNEGATIVE)
 
@@ -73,21 +73,13 @@ def tidied(facts: tuple[Fact, ...], integers: frozenset[str]) -> Context:
 
 
 def _plainer(ctx: Context, u: Expr) -> Expr:
-    """A term of the same sign: without positive factors, and with two exponentials as their exponents."""
-    if len(u.terms) < 2:
-        return u
+    """A term of the same sign: without positive factors, and with exponentials as their exponents."""
     rows = [dict(m) for m, _ in u.terms]
     common = [(a, q) for a, q in lowest_powers(u) if all(a in row for row in rows)]
-    u = divided(u, tuple((a, q) for a, q in common if ctx.enclose(single(a)).signs == POSITIVE))
-    sides = [Expr([(m, magnitude(c))]) for m, c in sorted(u.terms, key=lambda term: -term[1])]
-    if (
-        len(sides) == 2
-        and u == sides[0] - sides[1]
-        and all(any(a.op == "exp" and a.free for a in side.atoms) for side in sides)
-        and all(ctx.enclose(side).signs == POSITIVE for side in sides)
-    ):
-        return ln(ctx, sides[0]) - ln(ctx, sides[1])
-    return u
+    positive = tuple((a, q) for a, q in common if ctx.enclose(single(a)).signs == POSITIVE)
+    if len(rows) > 1 or len(positive) < len(common):  # x > 0 must not become 1 > 0
+        u = divided(u, positive)
+    return exponent_gap(u) or u
 
 
 def _unfolded(fact: Fact) -> list[Fact]:
