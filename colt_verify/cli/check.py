@@ -7,7 +7,7 @@ from colt_verify.cli.common import Json, Timeout, finish
 
 
 def command(
-    file: Annotated[Path, typer.Argument(help="A certificate.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A certificate.")],
     timeout: Timeout = 600,
     as_json: Json = False,
 ) -> None:

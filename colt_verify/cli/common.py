@@ -1,6 +1,7 @@
 """The options and the output that all commands share."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -26,7 +27,10 @@ Integers = Annotated[
 
 
 def finish(as_json: bool, data: Mapping[str, Any], lines: Iterable[str], status: int = 0) -> NoReturn:
-    print(json.dumps(data) if as_json else "\n".join(lines), flush=True)
+    try:
+        print(json.dumps(data) if as_json else "\n".join(lines), flush=True)
+    except BrokenPipeError:  # the reader has seen enough, and the status is still the verdict's
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     raise typer.Exit(status)
 
 

@@ -10,7 +10,9 @@ from colt_verify.errors import InputError
 
 
 def command(
-    files: Annotated[list[Path] | None, typer.Argument(help="Claims in .toml, .jsonl or .py files.")] = None,
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="FILE...", help="Claims in .toml, .jsonl or .py files.")
+    ] = None,
     select: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Run only these ids.")] = None,
     jobs: Annotated[int | None, typer.Option(metavar="N", help="Workers; one per core by default.")] = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Time for each claim.")] = 60,

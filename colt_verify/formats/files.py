@@ -65,5 +65,7 @@ def refuse_overwriting(source: FilePath, *outputs: FilePath | None) -> None:
 def require_folders(*outputs: FilePath | None) -> None:
     """Refuse an output that has nowhere to go before a long run, not after it."""
     for output in filter(None, outputs):
+        if Path(output).is_dir():
+            raise InputError(f"cannot write {output}: it is a folder, so name a file in it")
         if not Path(output).parent.is_dir():
             raise InputError(f"cannot write {output}: there is no folder {Path(output).parent}")
