@@ -78,7 +78,6 @@ def run_on(
 ) -> Generator[tuple[int, T | Stopped], None, None]:
     """Yield (position, value) as each task ends, until the deadline. Dask reruns those of a lost worker."""
     import cloudpickle
-    from distributed import wait
 
     waiting = enumerate(tasks)
     running: dict[Any, int] = {}
@@ -95,8 +94,9 @@ def run_on(
                 running[client.submit(_in_own_process, payload, pure=False)] = position
             if not running:
                 return
-            with suppress(TimeoutError):
-                wait(list(running), timeout=1, return_when="FIRST_COMPLETED")
+            pause = deadline.within(1)  # then look again for workers that have joined
+            while not (pause.passed or any(future.done() for future in running)):
+                time.sleep(0.02)
             for future in [future for future in running if future.done()]:
                 try:
                     value = future.result(timeout=PATIENCE)

@@ -5,19 +5,20 @@ from dataclasses import replace
 from colt_verify.concepts.boolean import CNF, DNF, Clause, Term, Threshold
 from colt_verify.concepts.graphs import Graph
 from colt_verify.concepts.samples import Sample, point
+from colt_verify.reducibility.builtin import SAMPLE, SET_SYSTEM
+from colt_verify.reducibility.symbolic import count, each, upto
 from colt_verify.reductions.coloring import COLORING_TO_DNF as COLORING
 from colt_verify.reductions.coloring import graph_sample
 from colt_verify.reductions.recodings import DNF_TO_MONOTONE, DUALITY, K_TERM_TO_K_CNF, distributed
 from colt_verify.reductions.set_cover import COVER_TO_CONJUNCTION as COVER
 from colt_verify.reductions.set_cover import cover_sample
 from colt_verify.reductions.splitting import SPLITTING_TO_NETWORK as SPLITTING
-from colt_verify.reductions.splitting import splitting_sample
 
 CLAIMS = []
 
 
-def broken(name, reduction, **mistake):
-    claim = replace(reduction, name=name, symbolic=False, **mistake).as_claim()
+def broken(name, reduction, symbolic=False, **mistake):
+    claim = replace(reduction, name=name, symbolic=symbolic, **mistake).as_claim()
     CLAIMS.append(replace(claim, expected="false"))
 
 
@@ -102,12 +103,16 @@ broken("cover.negated-variables", COVER, forward=lambda x, cover: Term(0, cover)
 broken(
     "splitting.no-extra-points",
     SPLITTING,
-    instance_map=lambda s: keeping(splitting_sample(s), lambda i, x, label: not x >> s.n),
+    instance_map=lambda s: SAMPLE(s.n + 3, [set()] + s.sets, each(upto(s.n), lambda i: {i})),  # noqa: RUF005
+    symbolic=True,
 )
 broken(
     "splitting.dropped-set",
     SPLITTING,
-    instance_map=lambda s: splitting_sample(replace(s, sets=s.sets[:-1])),
+    instance_map=lambda s: SPLITTING.instance_map(
+        SET_SYSTEM(s.n, each(upto(count(s.sets) - 1), lambda j: s.sets[j]))
+    ),
+    symbolic=True,
 )
 broken(
     "splitting.or-gate",

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from colt_verify.concepts.graphs import Graph
 from colt_verify.errors import InputError
+from colt_verify.formats.cells import NUMBER, split_table
 from colt_verify.formats.files import FilePath, read_text
 
 if TYPE_CHECKING:
@@ -18,9 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 MOST_VERTICES = 50_000_000
-COLUMN_NAMES = re.compile(
-    r"(source|src|from|(node|vertex|id)_?[1a]) (target|dst|to|(node|vertex|id)_?[2b])\b"
-)
+END_NAME = re.compile(r"(?i)source|target|src|dst|from|to|head|tail|(node|vertex|id|name|end)[ _]?[12ab]")
 
 _Ends = tuple["NDArray[int64]", list[str], list[str]]  # the edges; their labels, unless numbers; notes
 
@@ -128,13 +127,16 @@ def _edge_list(path: FilePath, text: str, drop_loops: bool) -> NamedGraph:
     """Two vertices on each line, perhaps with a weight. Comments begin with # or %."""
     import numpy as np
 
-    text = re.sub(r"[#%{].*", "", text).translate(_SEPARATORS)  # networkx appends {attributes}
-    ends, labels, notes = _numbered_ends(text) or _named_ends(path, text)
-    first = [str(labels[end] if labels else end) for end in ends[0]]
-    if all(word.isdecimal() for word in first) and _are_counts(sorted(map(int, first)), ends[1:]):
-        notes.append(
-            f"skipped the first line, {' '.join(first)}, as a header: it counts the edges and vertices"
-        )
+    text = re.sub(r"(?m)^[#%].*|[ \t][#%{].*", "", text)  # networkx appends {attributes}
+    ends, labels, notes = _numbered_ends(text.translate(_SEPARATORS)) or _named_ends(path, text)
+    if not labels and _are_counts(first := ends[0].tolist(), ends[1:]):
+        line = " ".join(map(str, first))
+        if first[0] != first[1] and np.isin(first, ends[1:]).all():
+            raise InputError(
+                f"{path}: the first line, {line}, may be an edge or may count the vertices and edges: "
+                "delete it if it counts, and otherwise move it to the end"
+            )
+        notes.append(f"skipped the first line, {line}, as a header: it counts the edges and vertices")
         ends = ends[1:]
     used, pairs = np.unique(ends, return_inverse=True)
     names = [labels[i] for i in used.tolist()] if labels else used.tolist()
@@ -166,34 +168,54 @@ def _numbered_ends(text: str) -> _Ends | None:
     ends = table[:, :2]
     if table.shape[1] > 3 or not (abs(ends) < 2**53).all() or (ends != ends.round()).any():
         return None
-    return ends.astype(np.int64), [], notes
+    if (
+        titles
+        and (columns := _end_columns(titles[-1]))
+        and (columns != [0, 1] or len(titles[-1]) < table.shape[1])
+    ):
+        return None
+    return ends.astype(np.int64), [], notes + ["took the third column for weights"] * (table.shape[1] == 3)
+
+
+def _end_columns(row: Sequence[str]) -> list[int]:
+    """Where a header has the two ends of an edge; empty if the row is no header."""
+    columns = [j for j, cell in enumerate(row) if END_NAME.fullmatch(cell)]
+    return columns if len(columns) == 2 else []
 
 
 def _named_ends(path: FilePath, text: str) -> _Ends:
     import numpy as np
 
-    index: dict[str, int] = {}
-    ends: list[int] = []
-    notes = []
-    for number, line in enumerate(text.split("\n"), 1):
-        match line.split():
-            case []:
-                pass
-            case words if not ends and COLUMN_NAMES.match(" ".join(words).lower()):
-                notes.append(f"skipped the heading {' '.join(words)!r}")
-            case [u, v, *weight] if re.fullmatch(r"(-?[\d.]+([eE][-+]?\d+)?)?", " ".join(weight)):
-                ends += [index.setdefault(u, len(index)), index.setdefault(v, len(index))]
-            case _:
-                raise InputError(f"{path}, line {number}: expected two vertices, found {line.strip()[:40]!r}")
-    if not ends:
+    cells = split_table(text, path)
+    rows, notes = [[cell.strip() for cell in row] for row in cells.rows], list(cells.notes)
+    start = next((i + 1 for i, row in enumerate(rows[:5]) if _end_columns(row)), 0)
+    columns = _end_columns(rows[start - 1]) if start else [0, 1]
+    notes += [f"skipped the heading {' '.join(row)!r}" for row in rows[:start]]
+    words = []
+    for number, row in zip(cells.lines[start:], rows[start:], strict=True):
+        is_edge = start or len(row) == 2 or (len(row) == 3 and NUMBER.fullmatch(row[2]))
+        if not (is_edge and row[columns[0]] and row[columns[1]]):
+            raise InputError(f"{path}, line {number}: expected two vertices, found {' '.join(row)[:40]!r}")
+        words += [row[j] for j in columns]
+    if not words:
         raise InputError(f"{path} lists no edge: give two vertices on each line")
+    if all(word.isdecimal() and len(word) < 16 for word in words):
+        return np.array([*map(int, words)], dtype=np.int64).reshape(-1, 2), [], notes
+    if not start and len(words) > 2 and not {*words[:2]} & {*words[2:]}:
+        notes.append(f"read the first line, {' '.join(words[:2])}, as an edge: delete it if it is a header")
+    index: dict[str, int] = {}
+    ends = [index.setdefault(word, len(index)) for word in words]
     return np.array(ends, dtype=np.int64).reshape(-1, 2), list(index), notes
 
 
 def _are_counts(numbers: list[int], ends: "NDArray[int64]") -> bool:
     import numpy as np
 
-    return len(ends) > 0 and len(ends) in numbers and numbers == sorted([len(ends), len(np.unique(ends))])
+    return (
+        len(ends) > 0
+        and len(ends) in numbers
+        and sorted(numbers) == sorted([len(ends), len(np.unique(ends))])
+    )
 
 
 def from_graph6(line: str, place: str = "graph6") -> Graph:

@@ -10,13 +10,16 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from colt_verify.concepts.boolean import CNF, DNF, Clause, Term, Threshold
 from colt_verify.concepts.three_node import Network
 from colt_verify.errors import InputError
+from colt_verify.formats.cells import split_table
 from colt_verify.formats.files import read_text
 from colt_verify.formats.set_systems import words
+
+Formula = TypeVar("Formula", DNF, CNF)
 
 NETWORK_FORMAT = "colt-network/1"
 
@@ -30,19 +33,7 @@ def _is_file(source: Any) -> bool:
 def read_coloring(source: Any, names: Sequence[object]) -> tuple[int, ...]:
     """Lines "vertex color", or the colors in the vertices' order. Colors are renumbered from 0."""
     place, vertices = source if _is_file(source) else "the coloring", [str(name) for name in names]
-    given: Any = source
-    if _is_file(source):
-        rows = [row for row in map(words, read_text(source).splitlines()) if row]
-        while len(rows) > len(vertices) and rows[0][0] not in vertices and len(rows[0]) > 1:  # headings
-            rows.pop(0)
-        by_vertex = len(rows) >= len(vertices) or len(rows) * 2 != len(vertices)
-        given = (
-            dict(rows)
-            if by_vertex and all(len(row) == 2 for row in rows)
-            else [w for row in rows for w in row]
-        )  # type: ignore[arg-type]
-        if isinstance(given, dict) and len(given) < len(rows):
-            raise InputError(f"{place} colors a vertex twice: give one line for each")
+    given = _colors_in(source, vertices) if _is_file(source) else source
     if isinstance(given, Mapping):
         given = {str(vertex): color for vertex, color in given.items()}
         for vertex in [*(v for v in vertices if v not in given), *sorted(given.keys() - set(vertices))][:1]:
@@ -55,6 +46,25 @@ def read_coloring(source: Any, names: Sequence[object]) -> tuple[int, ...]:
         )
     numbers: dict[Any, int] = {}
     return tuple(numbers.setdefault(color, len(numbers)) for color in given)
+
+
+def _colors_in(path: Any, vertices: Sequence[str]) -> Mapping[str, str] | list[str]:
+    text = read_text(path)
+    if len(listed := words(text)) == len(vertices) and "#" not in text and "vertex" not in text.lower():
+        return listed
+    rows = [[cell.strip() for cell in row] for row in split_table(text, path).rows]
+    header = [cell.lower().replace("colour", "color") for cell in rows[0]]
+    if len(header) == 1:
+        return [color for (color,) in rows[header == ["color"] :]]
+    if "vertex" in header and "color" in header:
+        rows = [[row[header.index("vertex")], row[header.index("color")]] for row in rows[1:]]
+    elif len(header) != 2:
+        return [cell for row in rows for cell in row]
+    elif len(rows) > len(vertices) and rows[0][0] not in vertices:  # a header in other words
+        del rows[0]
+    if len({vertex for vertex, _ in rows}) < len(rows):
+        raise InputError(f"{path} colors a vertex twice: give one line for each")
+    return {vertex: color for vertex, color in rows if color}
 
 
 def coloring_text(colors: Mapping[Any, int], separator: str = " ") -> str:
@@ -96,7 +106,7 @@ def read_term(source: Any, names: Sequence[str]) -> Term:
     return terms[0] if terms else Term(1, 1)
 
 
-def _over(names: Sequence[str], formula: Any) -> Any:
+def _over(names: Sequence[str], formula: Formula) -> Formula:
     if any(
         (p.plain | p.negated) >> len(names)
         for p in getattr(formula, "terms", getattr(formula, "clauses", ()))

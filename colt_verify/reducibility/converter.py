@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from colt_verify.errors import InputError
-from colt_verify.formats.files import FilePath, refuse_overwriting, write_file
+from colt_verify.formats.files import FilePath, refuse_overwriting, require_folders, write_file
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,7 @@ def reduce(
         if isinstance(item, str | Path) and len(str(item)) < 256:
             refuse_overwriting(item, output)
     _require_options(name, function, options)
+    require_folders(output)
     reduced: Reduced = function(*inputs, **options)
     if output is not None and reduced.value is not None:
         reduced.write(output)
@@ -86,6 +87,11 @@ def _require_options(name: str, function: Callable[..., Reduced], given: Mapping
     for key in given.keys() - offered.keys():
         takes = ", ".join(offered).replace("_", "-") or "none"
         raise InputError(f"{name} has no option {key.replace('_', '-')} here (it takes {takes})")
+    for key, value in given.items():
+        if key in ("size", "seed") and value is not None and not (isinstance(value, int) and value >= 0):
+            raise InputError(f"{key} is {value!r}: give a whole number, 0 or more")
+        if key == "learner" and not callable(value):
+            raise InputError(f"learner is {value!r}: give a function, from Python")
     for key, parameter in offered.items():
         if parameter.default is parameter.empty and key not in given:
             raise InputError(f"{name} needs the option --{key.replace('_', '-')}")

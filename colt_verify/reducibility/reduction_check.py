@@ -27,7 +27,8 @@ class PreservesWitnesses(Check):
         sizes = r.sizes or r.source.sizes
         if effort.deep:
             sizes = replace(sizes, labeled=sizes.labeled + 1, witnesses=20 * sizes.witnesses)
-        tested = _exhaust(Examiner(r, effort.deadline, sizes.witnesses, WALK), sizes)
+        walk = WALK if r.target.candidates or r.symbolic else LISTED  # then the walk is all there is
+        tested = _exhaust(Examiner(r, effort.deadline, sizes.witnesses, walk), sizes)
         if tested.verdict is Verdict.REFUTED:
             return tested
         if r.source.strategy and sizes.larger and not effort.deadline.passed:

@@ -70,15 +70,18 @@ class Scope:
 
 
 class Encoder:
-    def __init__(self, program: Program, arguments: Sequence[Any]) -> None:
+    def __init__(self, program: Program, arguments: Sequence[Any], cutoff: int | None = None) -> None:
+        """With a `cutoff`, sums are spelled out that far. Then models are good, but `unsat` means nothing."""
+        self.cutoff = cutoff
         self.facts: list[Expr] = []
         self.theorems: set[str] = set()
+        self.constants: set[int] = set()
         self.inputs = program.inputs
         self.top = Scope({p.detail: value for p, value in zip(program.parameters, arguments, strict=True)})
         self.counted: list[Set] = []  # sets outside all loops, with their sizes
         self.intervals: list[Set] = []
         self.result = self.value(program.tree, self.top)
-        if self.counted:
+        if self.counted and not cutoff:
             intervals = {a.size.get_id(): a for a in self.intervals}.values()
             self.facts += _counting([*self.counted, *intervals][:COMPARED])
 
@@ -103,6 +106,7 @@ class Encoder:
             case "variable", _:
                 return scope.values[node.detail]
             case "constant", _:
+                self.constants.add(int(node.detail))
                 return literal(node.detail, node.shape)
             case "field" | "item", [whole]:
                 return whole[node.detail]
@@ -199,6 +203,10 @@ class Encoder:
         """A sum over a finite set of natural numbers is bounded termwise."""
         if family.single:
             return z3.If(family.guard(z3.IntVal(0)), family.value(z3.IntVal(0))[0], 0)
+        if self.cutoff:
+            return z3.Sum(
+                [z3.If(family.guard(j), family.value(j)[0], 0) for j in map(z3.IntVal, range(self.cutoff))]
+            )
         j, has = z3.FreshInt(), family.guard
         term = family.value(j)[0]
         total = self._new(term.sort(), scope)

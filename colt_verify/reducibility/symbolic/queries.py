@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from inspect import signature
+from itertools import chain, takewhile
 from typing import Any
 
 from colt_verify.deadline import Deadline
@@ -14,6 +15,7 @@ from colt_verify.suite.claim import Check, Effort
 from colt_verify.verdicts import Result, Verdict
 
 SMALL = (1, 2, 3, 4, 6)  # bounds on the integers and lengths of a find
+LARGE = 100
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,9 @@ def search(program: Program, deadline: Deadline, given: Sequence[Any] = ()) -> S
 
     def encode(limit: int | None) -> tuple[Encoder, list[Any]]:
         unknowns = [values.arbitrary(f"a{i}", shape, limit) for i, shape in enumerate(free)]
-        return Encoder(program, [*map(values.literal, given, shapes), *unknowns]), unknowns
+        return Encoder(
+            program, [*map(values.literal, given, shapes), *unknowns], limit and limit + 4
+        ), unknowns
 
     def executed(model: Any, unknowns: list[Any]) -> tuple[Any, ...] | None:
         if model is None:
@@ -53,9 +57,10 @@ def search(program: Program, deadline: Deadline, given: Sequence[Any] = ()) -> S
         answer = (solving.solve_expanded if given else solving.solve_in_turns)(case, deadline)
         if answer.unsat:
             continue
-        for limit in SMALL:  # a model may be huge, or may exploit how loosely sums are known
+        # A model may be huge, or may exploit how loosely sums are known. A bug may wait behind a constant.
+        for limit in (*SMALL, *(c + 1 for c in sorted(encoded.constants) if SMALL[-1] <= c < LARGE)):
             small, few = encode(limit)
-            if found := executed(solving.solve_expanded(small.query, deadline.within(1)).model, few):
+            if found := executed(solving.solve_expanded(small.query, deadline.within(limit)).model, few):
                 return Search(found=found)
         if answer.model is None:
             return Search()
@@ -65,12 +70,16 @@ def search(program: Program, deadline: Deadline, given: Sequence[Any] = ()) -> S
 
 
 def _shrunk(found: Any, shapes: tuple[Shape, ...], is_true: Callable[..., bool], deadline: Deadline) -> Any:
-    """Arguments that stop being a find if any one part is made simpler; None if these are no find."""
+    """Arguments that stop being a find if one or two parts are made simpler; None if these are no find."""
     if not is_true(*found):
         return None
-    while not deadline.passed and (less := next((s for s in simpler(found, shapes) if is_true(*s)), None)):
+    while True:
+        once = list(simpler(found, shapes))
+        twice = (other for step in once for other in simpler(step, shapes))
+        in_time = takewhile(lambda _: not deadline.passed, chain(once, twice))
+        if (less := next((step for step in in_time if is_true(*step)), None)) is None:
+            return found
         found = less
-    return found
 
 
 @dataclass(frozen=True)
