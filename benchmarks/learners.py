@@ -2,18 +2,27 @@
 
 import time
 import warnings
+from functools import partial
 
 import numpy as np
 from sklearn.linear_model import Perceptron as PeerPerceptron
 from sklearn.svm import SVC
 
-from colt_verify.learners.batch.elimination import eliminate
-from colt_verify.learners.batch.margin import maximum_margin
-from colt_verify.learners.online.adversary import Game, cube, monotone_disjunctions, worst_case
-from colt_verify.learners.online.experts import Hedge, WeightedMajority
-from colt_verify.learners.online.perceptron import Perceptron
-from colt_verify.learners.online.protocol import run
-from colt_verify.learners.online.winnow import Elimination, Winnow1, Winnow2
+from colt_verify.learners import (
+    Elimination,
+    Game,
+    Hedge,
+    Perceptron,
+    WeightedMajority,
+    Winnow1,
+    Winnow2,
+    cube,
+    eliminate,
+    maximum_margin,
+    monotone_disjunctions,
+    run,
+    worst_case,
+)
 
 from .measure import table
 
@@ -42,7 +51,8 @@ def passes(kind, bits, bit_labels, reals, real_labels):
         lambda: peer.fit(reals, real_labels),
     )
     for learner in Elimination(N), Winnow1(N), Winnow2(N, 2, N), WeightedMajority(N):
-        yield row(f"{type(learner).__name__}, {kind}", lambda learner=learner: run(learner, bits, bit_labels))
+        target = "" if isinstance(learner, WeightedMajority) else "2 s"
+        yield row(f"{type(learner).__name__}, {kind}", partial(run, learner, bits, bit_labels), target=target)
 
 
 def section():

@@ -10,10 +10,7 @@ from sympy.discrete.transforms import fwht
 
 from benchmarks.measure import table
 from colt_verify.concepts.automata import DFA, difference
-from colt_verify.learners.boosting.adaboost import adaboost
-from colt_verify.learners.queries.discrimination import learn_dfa
-from colt_verify.learners.queries.fourier import walsh_hadamard
-from colt_verify.learners.queries.teachers import dfa_teacher
+from colt_verify.learners import adaboost, dfa_teacher, learn_dfa, walsh_hadamard
 
 # States, symbols, accepting states, and the target in seconds.
 TARGETS = [

@@ -1,10 +1,7 @@
 """Check your own learners: `colt verify examples/my_learner.py`."""
 
-from colt_verify.learners.batch.curves import LearningCurve
-from colt_verify.learners.batch.failure import Task, uniform
-from colt_verify.learners.online.adversary import Game, cube, monotone_disjunctions
-from colt_verify.suite.claim import Claim
-from colt_verify.suite.learner_checks import FailureBound, MistakeBound
+from colt_verify import Claim, FailureBound, MistakeBound
+from colt_verify.learners import Game, LearningCurve, Task, cube, monotone_disjunctions, uniform
 
 
 class Winnow:

@@ -8,7 +8,7 @@ from itertools import product
 import z3
 from z3 import And, Implies, Not, Reals
 
-from colt_verify import AllOf, Bound, Claim, Corroborated, Exhaustive
+from colt_verify import AllOf, Bound, Claim, Corroborated, Derivation, Exhaustive
 from colt_verify.learners import Hedge, WeightedMajority, cube
 from colt_verify.learners.arithmetic import dot, least, powers, total, where
 from colt_verify.learners.bounds import holds_at
@@ -16,7 +16,7 @@ from colt_verify.learners.online.experts import relative_weights
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.vectors import LENGTH, as_real, formula, subsets, term, vectors
 
 from .common.powers import power_laws

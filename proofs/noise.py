@@ -7,7 +7,7 @@ from math import ceil, floor, log
 
 import z3
 
-from colt_verify import AllOf, Bound, Claim, Corroborated, Erratum, Exhaustive, Using, Valid
+from colt_verify import AllOf, Bound, Claim, Corroborated, Derivation, Erratum, Exhaustive, Using, Valid
 from colt_verify.concepts.boolean import Parity
 from colt_verify.concepts.samples import Sample, errors
 from colt_verify.learners import at_least, at_most, solve_parity, trimmed_interval
@@ -16,7 +16,7 @@ from colt_verify.learners.queries.statistical import chance, with_noise
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.solver_checks import Implication
 from colt_verify.suite.vectors import subsets, vectors
 

@@ -34,8 +34,13 @@ def test_each_false_claim_points_to_its_repair():
         assert claim.erratum is None or CLAIMS[claim.erratum.repair].expected != "false"
 
 
+def test_at_least_sixty_claims_must_be_proved():
+    assert sum(claim.expected == "proved" for claim in CLAIMS.values()) >= 60
+
+
 def test_catalog_is_covered(shared):
     for row in json.loads((shared / "catalog.json").read_text()):
         claim = CLAIMS[row["id"]]
         assert (claim.expected == "false") == (row["status"] == "false"), claim.id
         assert claim.assumes or row["status"] != "conditional", claim.id
+        assert claim.expected != "observed" or row["status"] == "empirical", claim.id

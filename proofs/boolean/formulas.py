@@ -46,14 +46,16 @@ def universal(negations: bool = True) -> Check:
     )
 
 
-def de_morgan_step() -> Implication:
+DUAL = {"and": "or", "or": "and"}
+
+
+def de_morgan_step(swap: dict[str, str] = DUAL) -> Implication:
     """f(t) is the value of a gate's input t at x, and g(t) that of its dual at ¬x."""
     f, g, t = z3.Function("f", PART, BOOL), z3.Function("g", PART, BOOL), z3.Const("t", PART)
-    bit, sign = Bools("bit sign")
+    (bit, sign), gate = Bools("bit sign"), {"and": ForAll, "or": Exists}
     return [ForAll([t], g(t) == Not(f(t)))], And(
         (Not(bit) == sign) == Not(bit == sign),
-        Exists([t], g(t)) == Not(ForAll([t], f(t))),
-        ForAll([t], g(t)) == Not(Exists([t], f(t))),
+        *(gate[swap[op]]([t], g(t)) == Not(gate[op]([t], f(t))) for op in gate),
     )
 
 
@@ -144,7 +146,7 @@ CLAIMS = [
         r"Swapping $\land$ and $\lor$ in a formula $f$ gives a formula $f^*$ with "
         r"$f^*(\neg x) = \neg f(x)$. For example, (¬x1 ∨ x3)(x4 ∨ ¬x3)(¬x7 ∨ x8) is the negation of x1¬x3 ∨ "
         "x3¬x4 ∨ x7¬x8.",
-        de_morgan({"and": "or", "or": "and"}),
+        de_morgan(DUAL),
         source="CS228 Def 3.2",
         expected="proved",
         near_miss=de_morgan({"and": "or", "or": "or"}),

@@ -1,7 +1,7 @@
 """The prime implicants of a monotone function."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 
 import z3
@@ -19,11 +19,11 @@ from ..common.cube import everywhere, monotone_dnfs, tables
 from ..common.sets import BOOL, NONE, POINT, VARIABLE, satisfies
 
 
-def monotone_implicants() -> Implication:
+def monotone_implicants(monotone_only: bool) -> Implication:
     f, (plain, negated, x, y) = z3.Function("f", POINT, BOOL), Consts("plain negated x y", POINT)
     monotone = Implies(And(f(plain), z3.IsSubset(plain, x)), f(x))
     disjoint = z3.SetIntersect(plain, negated) == NONE
-    return [monotone, disjoint], And(
+    return [monotone if monotone_only else True, disjoint], And(
         satisfies(plain, plain, negated),  # so an implicant has f(plain)
         Implies(And(f(plain), satisfies(x, plain, negated)), f(x)),  # and that suffices
         Implies(
@@ -75,7 +75,7 @@ def prime_implicants(monotone_only: bool = True) -> Check:
             "so their OR is f; and no term of any DNF for f covers two of them.",
             AllOf(
                 Valid(
-                    monotone_implicants,
+                    partial(monotone_implicants, monotone_only),
                     scope="a satisfiable term implies a monotone f iff its plain variables form a true "
                     "point, and then it covers at most one minimal true point",
                 ),

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 import z3
 
-from colt_verify import AllOf, Bound, Claim, Corroborated, Exhaustive, Using, Valid
+from colt_verify import AllOf, Bound, Claim, Corroborated, Derivation, Exhaustive, Using, Valid
+from colt_verify.learners import adaboost
 from colt_verify.learners.arithmetic import total, where
-from colt_verify.learners.boosting.adaboost import Boosted, Vote, adaboost, ballot, discount, reweigh
+from colt_verify.learners.boosting.adaboost import Boosted, Vote, ballot, discount, reweigh
 from colt_verify.solvers.smt import Expr, real
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.solver_checks import Implication
 from colt_verify.suite.vectors import as_real, subsets, vectors
 

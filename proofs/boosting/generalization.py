@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import z3
 
-from colt_verify import AllOf, Bound, Claim, Experiment, Using, Valid
+from colt_verify import AllOf, Bound, Claim, Derivation, Experiment, Using, Valid
 from colt_verify.learners import adaboost
 from colt_verify.learners.arithmetic import total
 from colt_verify.solvers.smt import Expr, real
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.solver_checks import Implication
 from colt_verify.suite.vectors import as_real, term, vectors
 

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import z3
 
-from colt_verify import Claim, Corroborated, Exhaustive, Experiment, Using
+from colt_verify import Claim, Corroborated, Derivation, Exhaustive, Experiment, Using
 from colt_verify.learners import Network, random_network, train_network, walsh_hadamard
 from colt_verify.learners.arithmetic import total, where
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.vectors import as_real, subsets, vectors
 
 GRID = np.array(list(product(range(-2, 3), repeat=2)))
@@ -136,6 +136,7 @@ def projections(power: int = 1) -> Exhaustive:
         function_spaces,
         holds,
         sizes=range(1, 7),
+        deep=(7, 8),
         scope="the core only, on all spans of two ±1 functions of up to 2 variables, and on seeded spaces of "
         "dimension ≤ 6 on up to {n}",
     )

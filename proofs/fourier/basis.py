@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import z3
 
-from colt_verify import AllOf, Claim, Corroborated, Exhaustive, Using, Valid
+from colt_verify import AllOf, Claim, Corroborated, Derivation, Exhaustive, Using, Valid
 from colt_verify.learners import walsh_hadamard
 from colt_verify.learners.arithmetic import total, where
 from colt_verify.learners.queries.fourier import butterfly, character
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.solver_checks import Implication
 from colt_verify.suite.vectors import LENGTH, as_real, subsets, vectors
 

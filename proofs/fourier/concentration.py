@@ -7,7 +7,7 @@ from random import Random
 
 import z3
 
-from colt_verify import AllOf, Claim, Corroborated, Erratum, Exhaustive, Instance, Using, Valid
+from colt_verify import AllOf, Claim, Corroborated, Derivation, Erratum, Exhaustive, Instance, Using, Valid
 from colt_verify.concepts.boolean import DNF, Leaf, Split, Term, Tree, terms
 from colt_verify.learners import spectrum
 from colt_verify.learners.arithmetic import total, where
@@ -15,7 +15,7 @@ from colt_verify.learners.queries.fourier import butterfly
 from colt_verify.solvers.smt import Expr, real
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.solver_checks import Implication
 from colt_verify.suite.vectors import LENGTH, as_real, term, vectors
 
@@ -159,6 +159,7 @@ CLAIMS = [
                 dnfs,
                 is_concentrated,
                 sizes=range(1, 11),
+                deep=(11, 12, 13),
                 scope="all DNFs of up to 3 terms for n ≤ 3, and seeded random DNFs for n ≤ {n}",
             ),
         ),

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import z3
 
-from colt_verify import AllOf, Claim, Exhaustive, Using
+from colt_verify import AllOf, Claim, Derivation, Exhaustive, Using
 from colt_verify.learners import walsh_hadamard
 from colt_verify.learners.arithmetic import total
 from colt_verify.learners.queries.fourier import prefix_search
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.vectors import as_real, vectors
 
 from .basis import CHARACTERS_MULTIPLY, characters, functions, parseval

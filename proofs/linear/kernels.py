@@ -10,7 +10,7 @@ import z3
 from flint import fmpz_mat
 from z3 import And, Reals
 
-from colt_verify import AllOf, Bound, Claim, Corroborated, Erratum, Exhaustive, Instance, Using
+from colt_verify import AllOf, Bound, Claim, Corroborated, Derivation, Erratum, Exhaustive, Instance, Using
 from colt_verify.learners import KernelPerceptron, Perceptron, polynomial, run
 from colt_verify.learners.arithmetic import dot, total, where
 from colt_verify.learners.bounds import holds_at
@@ -18,7 +18,7 @@ from colt_verify.learners.online.perceptron import Kernel
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.vectors import LENGTH, as_real, vectors
 
 Point = Sequence[int]
@@ -147,6 +147,7 @@ def kernel_dimension(dimension: str) -> Check:
             spans,
             partial(holds_at, f"rank == {dimension} <= n^k"),
             sizes=range(1, 5),
+            deep=[5],
             scope="the exact rank of the features for n ≤ {n} and k ≤ 4",
         ),
     )

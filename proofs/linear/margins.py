@@ -9,15 +9,14 @@ from typing import Any
 import z3
 from z3 import And, Implies, Reals
 
-from colt_verify import Claim, Corroborated, Erratum, Exhaustive, Instance, Using
+from colt_verify import Claim, Corroborated, Derivation, Erratum, Exhaustive, Instance, MistakeBound, Using
 from colt_verify.learners import Game, Perceptron, maximum_margin, run
 from colt_verify.learners.arithmetic import dot, where
 from colt_verify.learners.online.protocol import State
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
-from colt_verify.suite.learner_checks import MistakeBound
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.vectors import LENGTH, as_real, vectors
 
 SQUARE = list(product((-1, 0, 1), repeat=2))
@@ -31,7 +30,7 @@ def contradicted(examples: int) -> Case:
         X.append(x := ((low + high) / 2, 1))
         y.append(label := not learner.predict(w, x))
         w, low, high = learner.update(w, x, label), *((low, x[0]) if label else (x[0], high))
-    theta = (low + high) / 2
+    theta = low.limit_denominator(10)
     separates = all((t > theta) == label for (t, _), label in zip(X, y, strict=True))
     return {
         "separator": f"(1, {-theta})" if separates else None,

@@ -5,13 +5,12 @@ from functools import partial
 
 import z3
 
-from colt_verify import Claim, Corroborated, Erratum, Exhaustive, Instance
+from colt_verify import Claim, Corroborated, Derivation, Erratum, Exhaustive, FailureBound, Instance
 from colt_verify.learners.bounds import holds_at, rounded
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
-from colt_verify.suite.learner_checks import FailureBound
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.vectors import formula, term
 
 from ..common.cube import all_positive, memorize

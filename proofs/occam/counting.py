@@ -9,7 +9,19 @@ from math import factorial
 import z3
 from z3 import And, Bools, Consts, ForAll, If, Implies, Not
 
-from colt_verify import AllOf, Bound, Claim, Corroborated, Erratum, Exhaustive, Instance, Using, Valid
+from colt_verify import (
+    AllOf,
+    Bound,
+    Claim,
+    Corroborated,
+    Derivation,
+    Erratum,
+    Exhaustive,
+    FailureBound,
+    Instance,
+    Using,
+    Valid,
+)
 from colt_verify.concepts.boolean import Term
 from colt_verify.concepts.samples import Hypothesis, Sample
 from colt_verify.learners import LearningCurve, Task, eliminate, failure_probability, greedy_list, uniform
@@ -19,8 +31,7 @@ from colt_verify.learners.bounds import holds_at
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
-from colt_verify.suite.learner_checks import FailureBound
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.solver_checks import Implication
 from colt_verify.suite.vectors import INDEX, subsets
 

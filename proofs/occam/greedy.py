@@ -2,25 +2,37 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 
 import z3
 from z3 import And, Exists, ForAll, If, Implies, Not, Or
 
-from colt_verify import AllOf, Bound, Claim, Corroborated, Erratum, Exhaustive, Instance, Using, Valid
+from colt_verify import (
+    AllOf,
+    Bound,
+    Claim,
+    Corroborated,
+    Derivation,
+    Erratum,
+    Exhaustive,
+    Instance,
+    Using,
+    Valid,
+)
 from colt_verify.concepts.boolean import Term, terms
 from colt_verify.concepts.samples import Sample, consistent, from_digits, truth_table
 from colt_verify.learners import greedy_cover, greedy_list
 from colt_verify.learners.arithmetic import total
 from colt_verify.learners.batch.elimination import survives
 from colt_verify.learners.batch.greedy import cover_steps, qualifies
-from colt_verify.learners.bounds import rounded
+from colt_verify.learners.bounds import holds_at, rounded
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.solver_checks import Implication
-from colt_verify.suite.vectors import INDEX, LENGTH, subsets, vectors
+from colt_verify.suite.vectors import INDEX, LENGTH, subsets, term, vectors
 
 from ..common.cube import every_sample, everywhere, k_lists, sample_of
 from ..common.sets import BOOL, VARIABLE
@@ -85,14 +97,14 @@ def target_covers() -> Implication:
     return [], Or(label, Exists([v], And(in_target(v), survives(value, label), Not(value))))
 
 
-def best_covers_its_share(proof: Proof) -> Expr:
+def best_covers_its_share(proof: Proof, share: str) -> Expr:
     (covers,), (left, best) = vectors("covers"), z3.Reals("left best")  # one entry for each target variable
     proof.assume(total(covers) >= left, covers <= best)
     proof.termwise("No variable of the target covers more than the best one", total(covers) <= best * LENGTH)
-    return left - best <= (1 - 1 / LENGTH) * left
+    return left - best <= (1 - term(share, k=LENGTH)) * left
 
 
-def greedy_cover_is_short(share: Callable[[int], Fraction]) -> Check:
+def greedy_cover_is_short(share: str) -> Check:
     def cases(n: int) -> Iterator[Case]:
         for k in range(1, n + 1):
             false = everywhere(n) ^ (true := truth_table(Term((1 << n) - (1 << n - k)), n))
@@ -102,7 +114,7 @@ def greedy_cover_is_short(share: Callable[[int], Fraction]) -> Check:
     def holds(k: int, sample: Sample) -> bool:
         left = [len(sample.negatives), *(left for _, left in cover_steps(sample))]
         h, most = greedy_cover(sample), rounded("floor", "k*ln(m) + 1", {"k": k, "m": left[0]})
-        shrinks = all(after <= (1 - share(k)) * before for before, after in pairwise(left))
+        shrinks = all(holds_at(f"b <= (1 - ({share}))*a", a=a, b=b, k=k) for a, b in set(pairwise(left)))
         return h is not None and consistent(h, sample) and h.size <= most and shrinks
 
     return Corroborated(
@@ -115,7 +127,8 @@ def greedy_cover_is_short(share: Callable[[int], Fraction]) -> Check:
                     target_covers, scope="each negative example is covered by a kept variable of the target"
                 ),
                 Derivation(
-                    best_covers_its_share, scope="the best variable leaves at most 1 − 1/k of the rest"
+                    partial(best_covers_its_share, share=share),
+                    scope="the best variable leaves at most 1 − 1/k of the rest",
                 ),
                 Bound("m*(1-1/k)^t < 1", assume=["k >= 1", "m >= 1", "t > k*ln(m)"], integers="k,m,t"),
             ),
@@ -159,9 +172,9 @@ CLAIMS = [
         "occam.greedy-cover",
         "If the target has $k$ variables, some variable covers at least $1/k$ of the remaining negatives. "
         r"So the greedy cover of $m \ge 1$ negatives has at most $\lfloor k \ln m \rfloor + 1$ variables.",
-        greedy_cover_is_short(lambda k: Fraction(1, k)),
+        greedy_cover_is_short("1/k"),
         source="Kearns",
         expected="proved",
-        near_miss=greedy_cover_is_short(lambda k: Fraction(1, max(1, k - 1))),
+        near_miss=greedy_cover_is_short("2/(k + 1)"),
     ),
 ]

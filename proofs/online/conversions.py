@@ -8,7 +8,19 @@ from typing import Any
 import z3
 from z3 import And, If, Implies, Or, Reals
 
-from colt_verify import AllOf, Bound, Claim, Corroborated, Erratum, Exhaustive, Instance, Using, Valid
+from colt_verify import (
+    AllOf,
+    Bound,
+    Claim,
+    Corroborated,
+    Derivation,
+    Erratum,
+    EstimatedFailure,
+    Exhaustive,
+    Instance,
+    Using,
+    Valid,
+)
 from colt_verify.concepts.samples import ones
 from colt_verify.learners import (
     Conservative,
@@ -33,8 +45,7 @@ from colt_verify.learners.pac import OutOfExamples
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
-from colt_verify.suite.learner_checks import EstimatedFailure
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.solver_checks import Implication
 from colt_verify.suite.vectors import as_real
 

@@ -7,14 +7,13 @@ from itertools import product
 import z3
 from z3 import And, If, Implies, Not, Or
 
-from colt_verify import Claim, Corroborated
+from colt_verify import Claim, Corroborated, Derivation, MistakeBound
 from colt_verify.concepts.samples import ones
 from colt_verify.learners import Disjunction, Elimination, Game, MistakeDriven, cube
 from colt_verify.learners.arithmetic import dot, total, where
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
-from colt_verify.suite.learner_checks import MistakeBound
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.vectors import LENGTH, as_real, formula, subsets, vectors
 
 n = LENGTH

@@ -8,14 +8,13 @@ from typing import Any
 import z3
 from z3 import And, If, Implies, Not, Reals
 
-from colt_verify import Claim, Corroborated, Exhaustive
+from colt_verify import Claim, Corroborated, Derivation, Exhaustive, MistakeBound
 from colt_verify.learners import Game, MistakeDriven, Winnow1, cube, monotone_disjunctions
 from colt_verify.learners.arithmetic import dot, powers, total, where
 from colt_verify.learners.online.protocol import State
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
-from colt_verify.suite.learner_checks import MistakeBound
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.vectors import LENGTH, as_real, formula, subsets, term, vectors
 
 from ..common.powers import power_laws

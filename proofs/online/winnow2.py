@@ -8,15 +8,14 @@ from typing import Any
 import z3
 from z3 import And, If, Not, Reals
 
-from colt_verify import Claim, Corroborated, Erratum, Instance
+from colt_verify import Claim, Corroborated, Derivation, Erratum, Instance, MistakeBound
 from colt_verify.learners import Disjunction, Game, Winnow2, cube, worst_case
 from colt_verify.learners.arithmetic import dot, total, where
 from colt_verify.learners.bounds import approximately, rounded
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
-from colt_verify.suite.learner_checks import MistakeBound
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.vectors import LENGTH, as_real, formula, subsets, term, vectors
 
 from ..common.powers import power_laws
@@ -114,7 +113,7 @@ def printed_winnow2(**at: Any) -> Case:
     repaired = approximately(WINNOW2, {**at, "delta": 1, "theta": 2})
     return {
         "mistakes": mistakes(1 + at["delta"] / 2, at["theta"]),
-        "bound": rounded("ceil", WINNOW2.replace("ln(theta)", "ln(delta)"), at),
+        "bound_rounded_up": rounded("ceil", WINNOW2.replace("ln(theta)", "ln(delta)"), at),
         "with ln θ, at δ = 1, θ = 2, α = 1.01": f"{slow} mistakes against {repaired:.1f}",
     }
 
@@ -127,7 +126,7 @@ CLAIMS = [
         r"$\mu_i \ge \theta$.",
         Instance(
             {"n": 1, "mu": 1, "theta": 1, "delta": Fraction(1, 4)},
-            lambda mistakes, bound, **_: mistakes <= bound,
+            lambda mistakes, bound_rounded_up, **_: mistakes <= bound_rounded_up,
             measure=printed_winnow2,
             scope="ln δ should be ln θ, and makes the bound negative; even with ln θ, α is not free",
         ),

@@ -8,14 +8,13 @@ from itertools import combinations_with_replacement
 import z3
 from z3 import And, Exists, ForAll, Implies, Not
 
-from colt_verify import AllOf, Bound, Claim, Corroborated, Using, Valid
+from colt_verify import AllOf, Bound, Claim, Corroborated, FailureBound, Using, Valid
 from colt_verify.concepts.boolean import CNF, Clause, Term, terms
 from colt_verify.concepts.samples import Hypothesis, Sample, ones
 from colt_verify.learners import LearningCurve, Task, eliminate, eliminate_clauses, eliminate_terms, uniform
 from colt_verify.learners.batch.elimination import dual, survives
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.claim import Check
-from colt_verify.suite.learner_checks import FailureBound
 from colt_verify.suite.solver_checks import Implication
 from colt_verify.suite.vectors import vectors
 

@@ -1,9 +1,10 @@
 """What a sample can and cannot say about unseen points."""
 
 from collections.abc import Callable, Iterator
-from math import comb
+from fractions import Fraction
+from math import comb, log2
 
-from colt_verify import Bound, Claim, Erratum, Exhaustive
+from colt_verify import Bound, Claim, Erratum, Exhaustive, Instance
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
 
@@ -43,7 +44,12 @@ CLAIMS = [
     Claim(
         "pac.short-program.as-printed",
         "$(3/4)^{300} = 2^{-120}$.",
-        Bound("(3/4)^300 == 2^(-120)"),
+        Instance(
+            {"m": 300},
+            lambda m, **_: Fraction(3, 4) ** m == Fraction(1, 2**120),
+            measure=lambda m: {"exponent": f"{m * log2(3 / 4):.2f}"},
+            scope="the power of 2 is smaller, which does no harm",
+        ),
         source="CS228 Thm 1.2 proof",
         expected="false",
         erratum=Erratum("slip", "pac.short-program"),

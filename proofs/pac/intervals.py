@@ -3,10 +3,9 @@
 import z3
 from z3 import And, Exists, ForAll, Implies, Not, Or
 
-from colt_verify import AllOf, Bound, Claim, Corroborated, Using, Valid
+from colt_verify import AllOf, Bound, Claim, Corroborated, FailureBound, Using, Valid
 from colt_verify.learners import Interval, LearningCurve, SampledTask, Task, tightest_interval, uniform
 from colt_verify.suite.claim import Check
-from colt_verify.suite.learner_checks import FailureBound
 from colt_verify.suite.solver_checks import Implication
 from colt_verify.suite.vectors import INDEX, vectors
 

@@ -10,7 +10,18 @@ from typing import Any
 import numpy as np
 import z3
 
-from colt_verify import Bound, Claim, Corroborated, Erratum, Exhaustive, Experiment, Instance, Using, Valid
+from colt_verify import (
+    Bound,
+    Claim,
+    Corroborated,
+    Derivation,
+    Erratum,
+    Exhaustive,
+    Experiment,
+    Instance,
+    Using,
+    Valid,
+)
 from colt_verify.concepts.boolean import Term
 from colt_verify.concepts.samples import bits
 from colt_verify.learners import (
@@ -36,7 +47,7 @@ from colt_verify.learners.queries.statistical import (
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
-from colt_verify.suite.derivation import Derivation, Proof
+from colt_verify.suite.derivation import Proof
 from colt_verify.suite.solver_checks import Implication
 from colt_verify.suite.vectors import LENGTH, subsets, vectors
 

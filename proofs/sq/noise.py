@@ -66,6 +66,7 @@ def printed(formula: Formula, D: dict[Any, Fraction], scope: str) -> Instance:
         value = formula(p1, on_x1 / p1, on_x2 and on_x2 / (1 - p1), eta)
         return {"value": value, "P": chance(chi, D.items())}
 
+    scope += "; D gives the mass of each ((χ(x,0), χ(x,1)), label)"
     return Instance(
         {"D": D, "eta": Fraction(1, 4)}, lambda D, eta, value, P: value == P, measure=measure, scope=scope
     )
