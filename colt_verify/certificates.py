@@ -1,7 +1,7 @@
 """Certificates as files, and checking them under limits."""
 
 import json
-from collections.abc import Mapping
+import os
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -25,17 +25,20 @@ class Validity(Shown):
 
     def __str__(self) -> str:
         if self.valid:
-            return f"valid: {self.statement}\ntrusts: {', '.join(self.trusts) or 'nothing'}"
-        return f"{'unknown' if self.valid is None else 'invalid'}: {self.reason}"
+            lines = [f"valid: {self.statement}", f"trusts: {', '.join(self.trusts) or 'nothing'}"]
+        else:
+            lines = [f"{'unknown' if self.valid is None else 'invalid'}: {self.reason}"]
+        # A file's own words must not move the cursor, or begin a line that reads as a verdict.
+        return "\n".join("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines)
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
 
 
-def check(certificate: Certificate | FilePath, *, timeout: float = 600) -> Validity:
-    """Replay a certificate, given as data or as the name of its file."""
-    data = certificate if isinstance(certificate, Mapping) else read_certificate(certificate)
-    require_envelope(data)
+def check(certificate: Any, *, timeout: float = 600) -> Validity:
+    """Replay a certificate: the name of its file, a result that holds one, or its data."""
+    is_file = isinstance(certificate, str | os.PathLike)
+    data = _certificate_of(read_certificate(certificate) if is_file else certificate)
     deadline = Deadline.after(timeout)
 
     def attempt() -> Validity:
@@ -59,5 +62,14 @@ def read_certificate(path: FilePath) -> Any:
         raise InputError(f"{path} is not a certificate: its JSON is malformed ({error})") from None
 
 
-def write_certificate(path: FilePath, certificate: Certificate) -> None:
-    write_file(path, json.dumps(certificate, ensure_ascii=False) + "\n")
+def write_certificate(path: FilePath, certificate: Any) -> None:
+    """Write a certificate, or that of a result."""
+    write_file(path, json.dumps(_certificate_of(certificate), ensure_ascii=False) + "\n")
+
+
+def _certificate_of(source: Any) -> Certificate:
+    certificate: Certificate | None = getattr(source, "certificate", source)
+    if certificate is None:
+        raise InputError("there is no certificate: the result is undecided, or solve lacks certify=True")
+    require_envelope(certificate)
+    return certificate

@@ -61,6 +61,7 @@ class ClaimItem(pytest.Item):
         super().__init__(**arguments)
         self.claim = claim
         self.add_marker("colt")
+        self.add_marker(pytest.mark.filterwarnings("ignore:This process .* is multi-threaded"))
 
     def runtest(self) -> None:
         from colt_verify.report.text import result_lines

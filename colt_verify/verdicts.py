@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
+from colt_verify.shown import Shown
+
 
 class Verdict(StrEnum):
     """From weakest to strongest."""
@@ -25,13 +27,17 @@ class Verdict(StrEnum):
     def holds(self) -> bool:
         return self.strength > Verdict.UNKNOWN.strength
 
+    def __bool__(self) -> bool:
+        """So that `assert result.verdict` does not pass for any word at all."""
+        return self.holds
+
     @property
     def exit_status(self) -> int:
         return 0 if self.holds else 3 if self is Verdict.UNKNOWN else 1
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Shown):
     """What a check established. True only if the claim holds, so `assert result` is safe."""
 
     verdict: Verdict

@@ -11,7 +11,7 @@ def command(
         str | None, typer.Argument(metavar="KIND", help="claims, classes, reductions or families.")
     ] = None,
     files: Annotated[
-        list[Path] | None, typer.Argument(metavar="FILE...", help="Your own claim files.")
+        list[Path] | None, typer.Argument(metavar="FILE", help="Your own claim files.")
     ] = None,
     as_json: Json = False,
 ) -> None:

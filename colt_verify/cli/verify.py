@@ -11,7 +11,7 @@ from colt_verify.errors import InputError
 
 def command(
     files: Annotated[
-        list[Path] | None, typer.Argument(metavar="FILE...", help="Claims in .toml, .jsonl or .py files.")
+        list[Path] | None, typer.Argument(metavar="FILE", help="Claims in .toml, .jsonl or .py files.")
     ] = None,
     select: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Run only these ids.")] = None,
     jobs: Annotated[int | None, typer.Option(metavar="N", help="Workers; one per core by default.")] = None,

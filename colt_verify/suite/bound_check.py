@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from colt_verify.errors import InputError
 from colt_verify.formulas.statement import Formula, Statement, read_statement
 from colt_verify.suite.claim import Check, Effort
 from colt_verify.verdicts import Result
@@ -21,6 +22,9 @@ class Bound(Check):
     @property
     def statement(self) -> Statement:
         return read_statement(self.claim, self.assume, self.integers)
+
+    def __bool__(self) -> bool:
+        raise InputError("a Bound is not yet checked: call bound(...), or put it in a Claim for verify(...)")
 
     def run(self, effort: Effort) -> Result:
         from colt_verify.bounds.bound import decide

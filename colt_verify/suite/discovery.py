@@ -1,5 +1,6 @@
 """Finding claims: in installed packages, through entry points, and in the user's files."""
 
+import os
 import pkgutil
 import runpy
 import sys
@@ -37,6 +38,10 @@ def builtin_claims() -> list[Claim]:
 
 
 def claims_in(path: FilePath) -> list[Claim]:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(
+            f"expected a Claim or the name of a file, one an argument, not a {type(path).__name__}"
+        )
     suffix = Path(path).suffix.lower()
     if suffix == ".py":
         claims = _declared(_run(path))

@@ -102,3 +102,9 @@ def test_a_chain_names_its_first_failing_step():
 def test_a_chain_keeps_its_integers_in_every_step():
     assert Chain("0 <= x^2 <= x^2 + n^2 - n", integers="n").run(Effort()).verdict == "proved"
     assert Chain("0 <= x^2 <= x^2 + n^2 - n").run(Effort()).verdict == "refuted"
+
+
+def test_a_list_of_shared_assumptions_ties_no_claim_to_other_variables(tmp_path):
+    path = tmp_path / "a.toml"
+    path.write_text('assume = "0 < x, y < 1"\n[claims.a]\nclaim = "x^2 < x"')
+    assert readings(path)[0][2] == "for all real x with 0 < x < 1: x^2 < x"
