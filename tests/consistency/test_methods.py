@@ -1,16 +1,19 @@
 """Each method of a portfolio alone: on small samples the quickest would hide the faults of the others."""
 
 from itertools import combinations
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from colt_verify.checker.certificate import Invalid
 from colt_verify.checker.consistency import problems
 from colt_verify.concepts.boolean import Term, terms
 from colt_verify.concepts.samples import Sample, errors, ones
 from colt_verify.consistency import conjunction, textbook
-from colt_verify.consistency.dnf import covers
+from colt_verify.consistency.dnf import covers, solve_dnf
+from colt_verify.consistency.dnf.fractional import Relaxation, Weights
 from colt_verify.consistency.dnf.refinement import Refutation, Subsample, decide
 from colt_verify.consistency.dnf.search import Search
 from colt_verify.consistency.findings import Question
@@ -64,6 +67,36 @@ def test_symmetry_breaking_agrees_with_the_plain_encoding(make, rng):
             assert problems.DNF.lower_bound(sample, search.sat_bound(k, outcome).evidence(), NEVER) == k + 1
         else:
             assert len(outcome) <= k and is_cover(search.graph, outcome)
+
+
+@pytest.mark.parametrize("make", [random_sample, graph_sample])
+@given(randoms)
+def test_weights_are_accepted_exactly_up_to_the_heaviest_term(make, rng):
+    sample = make(rng)
+    search = Search(Question(sample), "term")
+    graph = search.graph
+    chosen = rng.sample(range(len(graph.rivals)), min(8, len(graph.rivals)))
+    weight = {p: rng.randint(1, 9) for p in chosen}
+    groups = (group for size in range(1, 9) for group in combinations(chosen, size))
+    fitting = (group for group in groups if not graph.negatives.accepted(graph.positives.box(group)))
+    heaviest = max((sum(map(weight.get, group)) for group in fitting), default=0)
+    lower = search.weights_bound(Weights(chosen, list(weight.values()), heaviest or 1))
+    assert problems.DNF.lower_bound(sample, lower.evidence(), NEVER) == lower.bound
+    with pytest.raises(Invalid):
+        problems.DNF.lower_bound(sample, lower.evidence() | {"most": heaviest - 1}, NEVER)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_relaxation_bounds_a_random_function_from_both_sides(seed):
+    rng = Random(seed)
+    sample = Sample.of(6, [(x, rng.random() < 0.5) for x in range(64)])
+    search, least = Search(Question(sample), "term"), solve_dnf(sample).upper
+    relaxation = Relaxation(search.graph, search.graph.positives.all, search.cover, rng, NEVER)
+    lower = search.weights_bound(finish(relaxation.prove(0)))
+    assert problems.DNF.lower_bound(sample, lower.evidence(), NEVER) == lower.bound == least
+    assert finish(relaxation.dive(least - 1)) is None
+    cover = finish(relaxation.dive(least))
+    assert len(cover) == least and is_cover(search.graph, cover)
 
 
 @given(randoms)

@@ -16,7 +16,7 @@ from colt_verify.deadline import Deadline
 
 def clique(sample: Sample, evidence: Mapping[str, Any], deadline: Deadline) -> int:
     """Positives in pairwise conflict need a term each."""
-    positives, conflicts = _conflict_graph(sample, evidence, deadline)
+    positives, conflicts = conflict_graph(sample, evidence, deadline)
     require(all(mask.bit_count() == len(positives) - 1 for mask in conflicts), "two rows are not in conflict")
     return len(positives)
 
@@ -25,7 +25,7 @@ def drat(sample: Sample, evidence: Mapping[str, Any], deadline: Deadline) -> int
     """A refutation of the clauses of `Grouping`, for some of the examples, rules out k terms."""
     from colt_verify.checker.drat import require_refutation
 
-    positives, conflicts = _conflict_graph(sample, evidence, deadline)
+    positives, conflicts = conflict_graph(sample, evidence, deadline)
     negatives = rows_labeled(sample, evidence["negatives"], False)
     k = natural(evidence["terms"])
     require(k < len(positives), "a term for each positive example always suffices")
@@ -95,7 +95,7 @@ def symmetric(masks: Sequence[int]) -> list[int]:
     return [a | b for a, b in zip(masks, transpose(masks, len(masks)), strict=True)]
 
 
-def _conflict_graph(
+def conflict_graph(
     sample: Sample, evidence: Mapping[str, Any], deadline: Deadline
 ) -> tuple[list[int], list[int]]:
     """The positives of the evidence, each with the mask of those that the blockers part from it.

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from colt_verify.checker.certificate import require
-from colt_verify.checker.consistency import conjunction, cores, dnf, halfspace, lists, parity, tree
+from colt_verify.checker.consistency import conjunction, cores, dnf, halfspace, lists, parity, tree, weights
 from colt_verify.checker.consistency.hypotheses import mistakes
 from colt_verify.checker.consistency.rows import natural, rows_labeled
 from colt_verify.concepts.boolean import DecisionList, depth
@@ -62,7 +62,13 @@ def _width(h: DecisionList) -> int:
     return max((term.size for term, _ in h.rules), default=0)
 
 
-DNF = Problem("dnf", "DNF", "terms", {"clique": dnf.clique, "drat": dnf.drat}, lambda h: len(h.terms))
+DNF = Problem(
+    "dnf",
+    "DNF",
+    "terms",
+    {"clique": dnf.clique, "drat": dnf.drat, "weights": weights.fractional},
+    lambda h: len(h.terms),
+)
 CNF = Problem(
     "cnf", "CNF", "clauses", {k: _dual(m) for k, m in DNF.methods.items()}, lambda h: len(h.clauses)
 )

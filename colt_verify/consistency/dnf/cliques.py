@@ -47,13 +47,14 @@ def colored(neighbors: Sequence[int], vertices: int) -> list[tuple[int, int]]:
     return order
 
 
-def core(neighbors: Sequence[int], vertices: int, k: int) -> int:
-    """What is left when vertices of degree below k are removed again and again."""
-    doubtful = vertices
+def periphery(neighbors: Sequence[int], vertices: int, k: int) -> list[int]:
+    """The vertices outside the k-core, each with fewer than k neighbors in the core and before it."""
+    doubtful, removed = vertices, []
     while doubtful:
         v = doubtful.bit_length() - 1
         doubtful ^= 1 << v
         if (around := neighbors[v] & vertices).bit_count() < k:
             vertices ^= 1 << v
             doubtful |= around
-    return vertices
+            removed.append(v)
+    return removed[::-1]

@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from colt_verify.checker.consistency.boxes import Examples
 from colt_verify.checker.consistency.dnf import symmetric
 from colt_verify.checker.consistency.rows import agreeing
 from colt_verify.concepts.samples import ones, transpose
-from colt_verify.consistency.dnf.boxes import Examples
 from colt_verify.consistency.dnf.cliques import colored
 from colt_verify.deadline import Deadline
 

@@ -5,8 +5,8 @@ import random
 from collections.abc import Iterable, Iterator
 from itertools import count, islice
 
+from colt_verify.checker.consistency.boxes import Examples
 from colt_verify.concepts.samples import ones
-from colt_verify.consistency.dnf.boxes import prime
 from colt_verify.consistency.dnf.conflicts import Conflicts
 from colt_verify.consistency.dnf.tabu_kernel import recolor
 from colt_verify.kernels import compiled
@@ -23,6 +23,20 @@ def grow(graph: Conflicts, seed: int, others: Iterable[int]) -> int:
             box = wider
             barred |= rivals[p]
     return box
+
+
+def prime(term: int, negatives: Examples) -> int:
+    """The term without the literals that it does not need in order to reject all negatives."""
+    literals = sorted(ones(term), key=lambda literal: -negatives.true_at[literal].bit_count())
+    after = [negatives.all]  # the negatives that the literals after each position accept
+    for literal in reversed(literals):
+        after.append(after[-1] & negatives.true_at[literal])
+    kept, accepted = 0, negatives.all
+    for literal, rest in zip(literals, reversed(after[:-1]), strict=True):
+        if accepted & rest:
+            kept |= 1 << literal
+            accepted &= negatives.true_at[literal]
+    return kept
 
 
 def bottom_up(graph: Conflicts) -> Attempts:

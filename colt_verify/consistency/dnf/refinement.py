@@ -2,11 +2,11 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 
 from colt_verify.checker.consistency.dnf import Grouping
 from colt_verify.concepts.samples import ones
-from colt_verify.consistency.dnf.cliques import core
+from colt_verify.consistency.dnf.cliques import periphery
 from colt_verify.consistency.dnf.conflicts import Conflicts
 from colt_verify.consistency.findings import Question
 from colt_verify.solvers import sat
@@ -36,9 +36,10 @@ def decide(
 
     A plain coloring usually takes one formula, which CaDiCaL may simplify freely unless `once` is false.
     """
-    wanted = sum(1 << p for p in start.positives)
+    wanted, easy = sum(1 << p for p in start.positives), []
     if once := once and graph.is_coloring and not start.negatives:
-        wanted |= core(graph.rivals, graph.positives.all, k)
+        easy = periphery(graph.rivals, graph.positives.all, k)
+        wanted |= graph.positives.all ^ sum(1 << p for p in easy)
     new = Subsample(_ordered(graph, clique, wanted), start.negatives)
     with sat.Solver(proof=question.certify, growing=not once) as solver:
         formula, grown = Formula(graph, k), False
@@ -55,7 +56,7 @@ def decide(
             before = graph.negatives.work
             boxes = [graph.positives.box(group) for group in formula.groups(solver.model())]
             intruders = {e for box in boxes for e in islice(ones(graph.negatives.accepted(box)), INTRUDERS)}
-            misfits = [] if intruders else _widen(graph, boxes, 2 + len(formula.told.positives) // 16)
+            misfits = [] if intruders else _widen(graph, boxes, easy, 2 + len(formula.told.positives) // 16)
             if not intruders and not misfits:
                 return [box for box in boxes if graph.positives.accepted(box)]
             new, grown = Subsample(misfits, sorted(intruders)), True
@@ -97,16 +98,17 @@ class Formula:
         return groups
 
 
-def _widen(graph: Conflicts, boxes: list[int], most: int) -> list[int]:
-    """Widens the boxes to take in the other positives. Gives the first few that fit in none."""
+def _widen(graph: Conflicts, boxes: list[int], first: list[int], most: int) -> list[int]:
+    """Widens the boxes to take in the other positives, these first. Gives a few that fit in none."""
     positives = graph.positives
     members = [positives.accepted(box) for box in boxes]
     left = positives.all
     for accepted in members:
         left &= ~accepted
     misfits: list[int] = []
+    order = chain(first, range(len(positives.points)))
     while left and len(misfits) < most:
-        p = next(ones(left))
+        p = next(q for q in order if left >> q & 1)
         left ^= 1 << p
         point = positives.literals[p]
         options = [t for t, group in enumerate(members) if not group & graph.rivals[p]]

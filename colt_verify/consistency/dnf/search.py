@@ -4,13 +4,14 @@ import math
 import random
 from typing import Any
 
+from colt_verify.checker.consistency.boxes import Examples
 from colt_verify.concepts.boolean import DNF, Term
 from colt_verify.consistency.dnf import covers
-from colt_verify.consistency.dnf.boxes import Examples, prime
 from colt_verify.consistency.dnf.cliques import cliques
 from colt_verify.consistency.dnf.conflicts import MOST_VERTICES, conflict_graph
+from colt_verify.consistency.dnf.fractional import Relaxation, Weights
 from colt_verify.consistency.dnf.refinement import Refutation, Subsample, decide
-from colt_verify.consistency.findings import Lower, Question
+from colt_verify.consistency.findings import SEARCH, Lower, Question
 from colt_verify.consistency.portfolio import Method, Work, interleave
 from colt_verify.consistency.separation import separating_terms
 from colt_verify.solvers import sat
@@ -26,7 +27,7 @@ def fewest_terms(question: Question, part: str = "term") -> tuple[Lower, DNF]:
         terms = separating_terms(graph.positives.points, graph.negatives.points)
         cover = [term.plain | term.negated << sample.n for term in terms]
     if len(cover) * sample.n * (1 + len(sample) // 2000) < 10**6:
-        cover = covers.irredundant(graph, [prime(term, graph.negatives) for term in cover])
+        cover = covers.irredundant(graph, [covers.prime(term, graph.negatives) for term in cover])
     return search.lower, DNF(tuple(Term(term & (1 << sample.n) - 1, term >> sample.n) for term in cover))
 
 
@@ -48,10 +49,11 @@ class Search:
     def run(self) -> None:
         methods = [
             Method(self.tiring(self.find_cliques())),
-            Method(self.improve(covers.bottom_up(self.graph)), 4),
-            Method(self.tiring(self.improve(covers.top_down(self.graph, self.rng))), 2, 200),
+            Method(self.improve(covers.bottom_up(self.graph)), 16),
+            Method(self.tiring(self.build_terms()), 2, 200),
             Method(self.tiring(self.swap_terms()), 2, 200),
             Method(self.tiring(self.recolor(), 2_000_000), 4, 100_000),
+            Method(self.tiring(self.relax(), 2_000_000), 6, 50_000),
             Method(self.decide_from_below(), 4, 500),
             Method(self.decide_from_above(), 2, 10_000),
         ]
@@ -81,10 +83,17 @@ class Search:
             self.offer(cover)
             yield work
 
-    def swap_terms(self) -> Work:
-        """Local search, begun again whenever another method finds a better cover."""
+    def build_terms(self) -> Work:
+        if not self.graph.is_coloring:
+            yield from self.improve(covers.top_down(self.graph, self.rng))
+
+    def awaiting_cover(self) -> Work:
         while not self.improved and len(self.cover) > FEW:
             yield 100
+
+    def swap_terms(self) -> Work:
+        """Local search, begun again whenever another method finds a better cover."""
+        yield from self.awaiting_cover()
         while True:
             mine = self.cover
             for work in self.improve(covers.local_search(self.graph, mine, self.rng)):
@@ -96,6 +105,7 @@ class Search:
 
     def recolor(self) -> Work:
         """Begins late, because it needs the compiler."""
+        yield from self.awaiting_cover()
         while self.graph.is_coloring and sum(map(int.bit_count, self.graph.rivals)) < 5_000_000:
             size = len(self.cover)
             k = size - 1 if self.question.size is None else self.question.size
@@ -103,6 +113,20 @@ class Search:
                 yield work
                 if len(self.cover) < size and self.question.size is None:
                     break
+
+    def relax(self) -> Work:
+        """Begins late, because it needs SciPy."""
+        graph, size = self.graph, self.question.size
+        if len(graph.rivals) > MOST_VERTICES:
+            return
+        yield from self.awaiting_cover()
+        relaxation = Relaxation(graph, graph.positives.all, self.cover, self.rng, self.question.deadline)
+        weights = yield from relaxation.prove(self.lower.bound)
+        if weights is not None and weights.bound > self.lower.bound:
+            self.lower = self.weights_bound(weights)
+        while True:
+            yield 0
+            self.offer((yield from relaxation.dive(len(self.cover) - 1 if size is None else size)))
 
     def find_cliques(self) -> Work:
         vertices = self.graph.positives.all & (1 << MOST_VERTICES) - 1
@@ -133,7 +157,9 @@ class Search:
         yield k * self.question.sample.n  # the formula's variables
         outcome = yield from decide(self.graph, k, self.clique, self.told, self.question)
         if isinstance(outcome, Refutation):
-            self.told, self.lower = outcome.told, self.sat_bound(k, outcome)
+            self.told = outcome.told
+            if k >= self.lower.bound:
+                self.lower = self.sat_bound(k, outcome)
         else:
             self.offer(outcome)
 
@@ -155,6 +181,11 @@ class Search:
             return {"method": "drat", "terms": k, **conflicts, "negatives": negatives, "proof": proof}
 
         return Lower(k + 1, f"CaDiCaL refuted {k} {self.part}{'s' * (k != 1)}", evidence, (sat.TRUST,))
+
+    def weights_bound(self, found: Weights) -> Lower:
+        numbers = {"method": "weights", "weights": found.weights, "most": found.most}
+        reason = f"weights on {len(found.positives)} examples, too much for {found.bound - 1} {self.part}s"
+        return Lower(found.bound, reason, lambda: numbers | self.conflicts_json(found.positives), (SEARCH,))
 
     def conflicts_json(self, positives: list[int]) -> dict[str, Any]:
         graph = self.graph

@@ -52,17 +52,3 @@ class Examples:
             self._room -= 1
             self._bytes[i][byte] = mask
         return mask
-
-
-def prime(term: int, negatives: Examples) -> int:
-    """The term without the literals that it does not need in order to reject all negatives."""
-    literals = sorted(ones(term), key=lambda literal: -negatives.true_at[literal].bit_count())
-    after = [negatives.all]  # the negatives that the literals after each position accept
-    for literal in reversed(literals):
-        after.append(after[-1] & negatives.true_at[literal])
-    kept, accepted = 0, negatives.all
-    for literal, rest in zip(literals, reversed(after[:-1]), strict=True):
-        if accepted & rest:
-            kept |= 1 << literal
-            accepted &= negatives.true_at[literal]
-    return kept
