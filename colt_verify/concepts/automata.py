@@ -1,6 +1,6 @@
 """Deterministic finite automata, and labeled samples of words."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -26,8 +26,8 @@ class DFA:
     def column(self) -> dict[str, int]:
         return {symbol: i for i, symbol in enumerate(self.alphabet)}
 
-    def state(self, word: Iterable[str]) -> int:
-        q, delta, column = 0, self.delta, self.column
+    def state(self, word: Iterable[str], start: int = 0) -> int:
+        q, delta, column = start, self.delta, self.column
         for symbol in word:
             q = delta[q][column[symbol]]
         return q
@@ -45,6 +45,8 @@ class DFA:
         moves = (", ".join(f"{a} -> q{row[i]}" for a, i in self.column.items()) for row in self.delta)
         rows = (f"q{q}: {text}" for q, text in enumerate(moves) if text)
         return "; ".join(["start q0", f"accepting {accepting}", *rows])
+
+    __str__ = show
 
     def as_json(self) -> dict[str, Any]:
         return {"delta": [list(row) for row in self.delta], "accepting": sorted(self.accepting)}
@@ -68,6 +70,9 @@ class WordSample:
 
     def __iter__(self) -> Iterator[tuple[Word, bool]]:
         return zip(self.words, self.labels, strict=True)
+
+    def __str__(self) -> str:
+        return f"a sample of {len(self):,} words, {sum(self.labels):,} accepted"
 
 
 def contradiction(sample: WordSample) -> tuple[int, int] | None:
@@ -138,6 +143,43 @@ def minimal(dfa: DFA) -> DFA:
                 states.append(r)
     delta = tuple(tuple(index[block[r]] for r in dfa.delta[q]) for q in states)
     return DFA(dfa.alphabet, delta, frozenset(i for i, q in enumerate(states) if q in dfa.accepting))
+
+
+def shortest_words(dfa: DFA) -> dict[int, Word]:
+    """For each state that can be reached, the first word that leads there."""
+    queue, word_to = [0], {0: Word()}
+    for q in queue:
+        for symbol, r in zip(dfa.alphabet, dfa.delta[q], strict=True):
+            if r not in word_to:
+                word_to[r] = (*word_to[q], symbol)
+                queue.append(r)
+    return word_to
+
+
+def characteristic_sample(dfa: DFA) -> WordSample:
+    """Words whose smallest consistent DFA is the minimal DFA of the language (Gold 1978).
+
+    Any two states share a suffix that tells them apart. A state's suffixes follow each way into it.
+    """
+    dfa = minimal(dfa)
+    suffixes: list[list[Word]] = [[()] for _ in dfa.delta]
+    answers: list[tuple[bool, ...]] = [(q in dfa.accepting,) for q in range(dfa.size)]  # to those
+    while len(set(answers)) < dfa.size:
+        blocks = defaultdict(list)
+        for q, answer in enumerate(answers):
+            blocks[answer].append(q)
+        for p, *others in blocks.values():
+            steps = (pair for q in others for pair in enumerate(zip(dfa.delta[p], dfa.delta[q], strict=True)))
+            if step := next(((a, r, s) for a, (r, s) in steps if answers[r] != answers[s]), None):
+                a, r, s = step
+                i = next(i for i, answer in enumerate(answers[r]) if answer != answers[s][i])
+                suffix = (dfa.alphabet[a], *suffixes[r][i])
+                for q in p, *others:
+                    suffixes[q].append(suffix)
+                    answers[q] += (dfa.state(suffix, q) in dfa.accepting,)
+    ways = [(), *((*word, symbol) for word in shortest_words(dfa).values() for symbol in dfa.alphabet)]
+    chosen = dict.fromkeys(way + suffix for way in ways for suffix in suffixes[dfa.state(way)])
+    return WordSample.of(dfa.alphabet, ((word, dfa(word)) for word in chosen))
 
 
 def difference(a: DFA, b: DFA) -> Word | None:

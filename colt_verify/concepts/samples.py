@@ -84,6 +84,9 @@ class Sample:
     def __iter__(self) -> Iterator[tuple[int, bool]]:
         return zip(self.points, self.labels, strict=True)
 
+    def __str__(self) -> str:
+        return f"a sample of {len(self):,} examples on {self.n:,} variables, {sum(self.labels):,} positive"
+
 
 def flipped(sample: Sample) -> Sample:
     """The sample with every label negated."""

@@ -3,15 +3,17 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
-from colt_verify.concepts.automata import Word, WordSample
+from colt_verify.concepts.automata import Word, WordSample, characteristic_sample
 from colt_verify.errors import InputError
 from colt_verify.formats.files import FilePath, read_text
 
 LABELS = {"1": True, "0": False, "-1": None, "?": None}  # None: don't care
 SIGNS = {"+": True, "-": False, "−": False, "?": None}
 NUMBER = re.compile(r"[0-9]{1,18}")
+MOST_TRANSITIONS = 5000  # of a DFA that stands for a sample
 
 Row = tuple[int, list[str]]  # a line's number and fields
 Example = tuple[int, Word, bool | None]  # a line's number, word and label
@@ -39,7 +41,7 @@ def word_sample(source: Any) -> WordSample:
 def read_words(path: FilePath) -> WordSample:
     text = read_text(path)
     if re.search(r"^\s*(strict\s+)?digraph\b", text, re.IGNORECASE | re.MULTILINE):
-        raise InputError(f"{path} is an automaton in DOT, not a sample: give a file of labeled words")
+        return _standing_for_automaton(text, path)
     split = ((n, _fields(line)) for n, line in enumerate(text.split("\n"), 1))
     rows = [(n, fields) for n, fields in split if fields and not fields[0].startswith(("#", "//"))]
     start = next((i for i, row in enumerate(rows) if not _is_title(row)), len(rows))
@@ -73,6 +75,17 @@ def abbadingo_text(sample: WordSample) -> str:
         " ".join([f"{label:d}", str(len(word)), *map(column.__getitem__, word)]) for word, label in sample
     )
     return "\n".join([f"{len(sample)} {len(sample.alphabet)}", *lines]) + "\n"
+
+
+def _standing_for_automaton(text: str, path: FilePath) -> WordSample:
+    from colt_verify.formats.dot import parse_dot
+
+    dfa = parse_dot(text, os.fspath(path))
+    if dfa.size * len(dfa.alphabet) > MOST_TRANSITIONS:
+        raise InputError(f"{path} has over {MOST_TRANSITIONS:,} transitions, too many to turn into words")
+    sample = characteristic_sample(dfa)
+    note = f"this is a DFA, so the sample is {len(sample):,} words that determine its language"
+    return replace(sample, notes=(note,))
 
 
 def _fields(line: str) -> list[str]:

@@ -7,7 +7,7 @@ from math import exp
 from random import Random
 
 from colt_verify.checker.automaton import encoding
-from colt_verify.concepts.automata import DFA, Word, WordSample, minimal, prefix_tree
+from colt_verify.concepts.automata import DFA, Word, WordSample, minimal, prefix_tree, shortest_words
 from colt_verify.concepts.formulas import random_formula
 from colt_verify.errors import InputError
 from colt_verify.generation.family import Candidate, Clausal, Instance, require_between, require_small
@@ -75,18 +75,8 @@ def random_dfa(n: int, symbols: int, rng: Random) -> DFA:
         states = range(round(n / reachable))
         delta = tuple(tuple(rng.choices(states, k=symbols)) for _ in states)
         dfa = DFA(alphabet, delta, frozenset(q for q in states if rng.random() < 0.5))
-        if len(_shortest_words(dfa)) == n and (dfa := minimal(dfa)).size == n:
+        if len(shortest_words(dfa)) == n and (dfa := minimal(dfa)).size == n:
             return dfa
-
-
-def _shortest_words(dfa: DFA) -> dict[int, Word]:
-    queue, word_to = [0], {0: Word()}
-    for q in queue:
-        for symbol, r in zip(dfa.alphabet, dfa.delta[q], strict=True):
-            if r not in word_to:
-                word_to[r] = (*word_to[q], symbol)
-                queue.append(r)
-    return word_to
 
 
 def _separating_words(dfa: DFA, length: int, rng: Random) -> list[Word]:
@@ -95,7 +85,7 @@ def _separating_words(dfa: DFA, length: int, rng: Random) -> list[Word]:
     The prefixes are long and random where they can be, so that these words look like the rest.
     """
     drawn = (_random_word(dfa.alphabet, length, rng) for _ in range(10 * dfa.size))
-    prefix = _shortest_words(dfa) | {dfa.state(word): word for word in drawn}
+    prefix = shortest_words(dfa) | {dfa.state(word): word for word in drawn}
     words, blocks = [], [list(prefix.values())]
     suffixes = (suffix for size in count() for suffix in product(dfa.alphabet, repeat=size))
     while blocks := [block for block in blocks if len(block) > 1]:

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from colt_verify import strategies
 from colt_verify.checker.automaton.encoding import encode
 from colt_verify.checker.certificate import replay
-from colt_verify.concepts.automata import DFA, WordSample, dfas, prefix_tree
+from colt_verify.concepts.automata import DFA, WordSample, characteristic_sample, dfas, minimal, prefix_tree
 from colt_verify.consistency.dfa import merging, portfolio, solve_dfa
 from colt_verify.deadline import NEVER, Deadline
 from colt_verify.errors import InputError
@@ -137,3 +138,16 @@ def test_published_minima(shared, name, states):
 
 def test_abbadingo_problem_a_gets_a_small_dfa(shared):
     assert solve_dfa(shared / "data" / "automata" / "abbadingo-A-train.a", size=70)
+
+
+@given(strategies.dfas(max_states=7))
+def test_the_characteristic_sample_gives_the_minimal_dfa(dfa):
+    assert solve_dfa(characteristic_sample(dfa)).hypothesis == minimal(dfa)
+
+
+@pytest.mark.parametrize(
+    ("name", "states"), [("aalpy-tomita_3", 5), ("aalpy-simple_abc_dfa", 2), ("automatalib-dfa", 4)]
+)
+def test_published_automata(shared, name, states):
+    solution = solve_dfa(shared / "data" / "automata" / f"{name}.dot")
+    assert solution.lower == solution.upper == states

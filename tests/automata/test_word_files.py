@@ -48,7 +48,7 @@ def test_spellings_of_one_sample(read, text):
         ("1 2\n-1 1 a\n", "not the test set"),
         ("+ a\n+b\n", "line 2: expected +"),
         ("+ abba\n- ab\n", "line 1: 'abba' may be one symbol or several"),
-        ("digraph g { s0 -> s0 [label=a] }", "not a sample"),
+        ('digraph g { __start0 -> s0; s0 -> s0 [label="a/0"] }', "Mealy"),
     ],
 )
 def test_refusals_name_the_cause(read, text, cause):
