@@ -137,9 +137,15 @@ class Column:
         words = [value for value in values if not NUMBER.fullmatch(value)]
         if words and set(values) - set(words) == {"0", "1"}:
             return f"{self.place(words[0])}: {column} holds {listed(words[:1])} among 0s and 1s"
+        for word in words:
+            # UCI's "?" and a "none" are categories, and so is a "more" that recurs beside 2 and 4.
+            if word.lower() in MISSING - {"?", "none"} or re.fullmatch(r"#[A-Z/0]+[!?]", word):
+                return f"{self.place(word)}: {column} holds {word}, which marks a missing value"
+            if len(words) == 1 < len(values) - 1 and self.where(words).count("1") == 1:
+                return f"{self.place(word)}: {column} holds a single {listed(words)} among numbers"
         spelling: dict[str, str] = {}
         for value in values:
-            if (other := spelling.setdefault(value.lower(), value)) != value:
+            if (other := spelling.setdefault(value.lower().removesuffix("."), value)) != value:
                 return f"{self.place(other)}: {column} holds {listed([other, value])}, which may be one value"
             if NUMBER.fullmatch(value) and "." in value:
                 return f"{self.place(value)}: {column} holds a measurement, {value}, and not a category"
