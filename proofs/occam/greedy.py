@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 
 import z3
@@ -26,7 +26,7 @@ from colt_verify.learners import greedy_cover, greedy_list
 from colt_verify.learners.arithmetic import total
 from colt_verify.learners.batch.elimination import survives
 from colt_verify.learners.batch.greedy import cover_steps, qualifies
-from colt_verify.learners.bounds import holds_at, rounded
+from colt_verify.learners.bounds import holds_at
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.checks import Case
 from colt_verify.suite.claim import Check
@@ -111,11 +111,14 @@ def greedy_cover_is_short(share: str) -> Check:
             for seen in (seen for seen in range(1, false + 1) if not seen & true):
                 yield {"k": k, "sample": sample_of(n, seen | 1 << (1 << n) - 1, true)}
 
+    @cache
+    def is_quick(k: int, left: tuple[int, ...]) -> bool:
+        shrinks = all(holds_at(f"b <= (1 - ({share}))*a", a=a, b=b, k=k) for a, b in pairwise(left))
+        return shrinks and holds_at("t <= k*ln(m) + 1", t=len(left) - 1, k=k, m=left[0])
+
     def holds(k: int, sample: Sample) -> bool:
-        left = [len(sample.negatives), *(left for _, left in cover_steps(sample))]
-        h, most = greedy_cover(sample), rounded("floor", "k*ln(m) + 1", {"k": k, "m": left[0]})
-        shrinks = all(holds_at(f"b <= (1 - ({share}))*a", a=a, b=b, k=k) for a, b in set(pairwise(left)))
-        return h is not None and consistent(h, sample) and h.size <= most and shrinks
+        h, left = greedy_cover(sample), (len(sample.negatives), *(left for _, left in cover_steps(sample)))
+        return h is not None and consistent(h, sample) and h.size == len(left) - 1 and is_quick(k, left)
 
     return Corroborated(
         Using(

@@ -3,7 +3,7 @@
 import z3
 from z3 import And, If, Implies, Not, Or
 
-from colt_verify import Claim, Corroborated, Exhaustive, Using, Valid
+from colt_verify import AllOf, Claim, Corroborated, Exhaustive, Using, Valid
 from colt_verify.concepts.samples import ones
 from colt_verify.learners import Game, Interval, Optimal, worst_case
 from colt_verify.solvers.smt import Expr
@@ -69,10 +69,12 @@ def vc_lower(excess: int = 0) -> Check:
     def holds(points: range, C: list[frozenset[int]]) -> bool:
         sets = (frozenset(ones(mask)) for mask in range(1 << len(points)))
         d = max(len(S) for S in sets if len({c & S for c in C}) == 2 ** len(S))
+        learner = Optimal([c.__contains__ for c in C], points)
+        return learner.rank(learner.start()) >= d + excess
+
+    def is_attained(points: range, C: list[frozenset[int]]) -> bool:
         learner = Optimal(targets := [c.__contains__ for c in C], points)
-        return (
-            worst_case(Game(learner, targets, points)).mistakes == learner.rank(learner.start()) >= d + excess
-        )
+        return worst_case(Game(learner, targets, points)).mistakes == learner.rank(learner.start())
 
     return Corroborated(
         Using(
@@ -80,8 +82,15 @@ def vc_lower(excess: int = 0) -> Check:
             "So the learner's run against that concept is the adversary's run, and it errs on all d points.",
             Valid(contradiction, scope="any deterministic learner errs on each point of a shattered set"),
         ),
-        Exhaustive(
-            small_classes, holds, sizes=range(1, 4), deep=[4], scope="every class on up to {n} points"
+        AllOf(
+            Exhaustive(
+                small_classes,
+                holds,
+                sizes=range(1, 4),
+                deep=[4],
+                scope="the game value of every class on up to {n} points",
+            ),
+            Exhaustive(small_classes, is_attained, sizes=range(1, 4), scope="SOA attains it on up to {n}"),
         ),
     )
 

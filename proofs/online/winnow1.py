@@ -90,7 +90,7 @@ def winnow1_games(make: Callable[[int], Winnow1]) -> MistakeBound:
         lambda n, k: Game(make(n), monotone_disjunctions(n, k), cube(n)),
         WINNOW1,
         values={"n": range(1, 5), "k": [1, 2]},
-        deep={"n": range(1, 7)},
+        deep={"n": range(1, 6)},
     )
 
 

@@ -164,3 +164,16 @@ def test_the_proof_alone_rejects_a_near_miss(script):
 def test_first_order_proofs_can_fail(check):
     result = check.run(Effort())
     assert result.verdict == "refuted" or "countermodel" in result.scope
+
+
+@pytest.mark.parametrize(
+    ("invariant", "expected"),
+    [(total(u) + total(v) == LENGTH, "proved"), (total(u) == LENGTH, "unknown"), (u >= v, "unknown")],
+)
+def test_all_parts_of_the_state_step_at_once(invariant, expected):
+    def swapping(proof):
+        proof.termwise("", total(z3.RealVal(0)) == 0)
+        proof.induction("", invariant, state=[u, v], start=[1, 0], after=[v, u], inputs=[])
+        return invariant
+
+    assert verdict(swapping) == expected
