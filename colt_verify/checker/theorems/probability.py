@@ -7,7 +7,9 @@ THEOREMS = {
     "into m+1 pieces whose masses are exchangeable.",
     "linearity of expectation": "Expectation is linear, and preserves pointwise inequalities.",
     "the law of total expectation": "E[X] = E[E[X | Y]].",
+    "Jensen's inequality": "φ(E X) ≤ E[φ(X)] for convex φ.",
     "Markov's inequality": "Pr[X ≥ t] ≤ E[X]/t for X ≥ 0 and t > 0.",
+    "Chebyshev's inequality": "Pr[|X − E X| ≥ t] ≤ Var[X]/t² for t > 0.",
     "Hoeffding's lemma": "E[exp(λX)] ≤ exp(λ²b²/8) if X has mean 0 and lies in an interval of length b.",
     "Hoeffding's inequality": "The mean of m independent variables, each in an interval of length b, "
     "exceeds its expectation by t or more with probability at most exp(−2mt²/b²).",
