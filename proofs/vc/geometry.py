@@ -10,6 +10,7 @@ import z3
 
 import colt_verify
 from colt_verify.learners.arithmetic import total
+from colt_verify.learners.bounds import holds_at
 from colt_verify.solvers.smt import Expr
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Experiment, Using
@@ -18,7 +19,6 @@ from colt_verify.suite.derivation import Derivation, Proof
 from colt_verify.suite.solver_checks import Implication, Valid
 from colt_verify.suite.vectors import vectors
 
-from ..exact import holds_at
 from .pictures import shattered_set
 from .sauer import STEP
 

@@ -9,13 +9,13 @@ from math import ceil, comb, prod
 import z3
 
 from colt_verify.concepts.samples import ones
+from colt_verify.learners.bounds import holds_at
 from colt_verify.solvers.smt import Expr, real
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Instance, Using
 from colt_verify.suite.claim import Claim, Erratum
 from colt_verify.suite.solver_checks import Implication, Valid
 
-from ..exact import holds_at
 from .sets import Sets, on_all_classes, shattered, thresholds, vc
 
 MASSES = Fraction(1, 6), Fraction(1, 3), Fraction(1, 2)

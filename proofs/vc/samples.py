@@ -7,12 +7,12 @@ from math import ceil, comb
 
 import z3
 
+from colt_verify.learners.bounds import holds_at
 from colt_verify.suite.bound_check import Bound
 from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Instance, Using
 from colt_verify.suite.claim import Claim, Erratum
 from colt_verify.suite.solver_checks import Implication, Valid
 
-from ..exact import holds_at
 from .sets import vc
 
 
