@@ -28,7 +28,7 @@ from colt_verify.shown import Shown
 from colt_verify.verdicts import Verdict, distinct
 
 TOLERANCE = Fraction(1, 1000)
-SMALLEST, LARGEST = Fraction(1, 10**12), Fraction(10**60)
+SMALLEST, LARGEST = Fraction(1, 10**60), Fraction(10**60)
 
 End = Fraction | float | None  # a float is infinite; None is no bound at all
 

@@ -104,7 +104,7 @@ def test_lemmas(name, monkeypatch):
     assert search_against(statement, Deadline.after(60), rounds=1).certificate is None
     assert "checked" in {verdict_at(statement, point)[0] for point in simple_points(statement, 200)}
     if LEMMAS[name].theorem is None:
-        monkeypatch.setattr("colt_verify.bounds.moves.estimates.LEMMAS", {})
+        monkeypatch.setattr("colt_verify.bounds.moves.estimates.use_lemma", lambda *_, **__: iter(()))
         result = decide(statement, Deadline.after(60))
         assert result.verdict == "proved" and '"lemma"' not in json.dumps(result.certificate)
     else:

@@ -55,6 +55,11 @@ PAIRS = [
     ("(-1)^(2*n) == 1", "(-1)^n == 1", "", "n"),
     ("if(p == 0, 0, p*ln(p)) >= -1/e", "if(p == 0, -1, p*ln(p)) >= -1/e", "0<=p<=1", ""),
     ("(x-1/7)^2+(y-3/11)^2 >= 0", "(x-1/7)^2+(y-3/11)^2 > 1/10^20", "", ""),
+    ("sum(binomial(m,i),i,0,d) <= (m+1)^d", "sum(binomial(m,i),i,0,d) <= m^d", "m>=1;d>=0", "m,d"),
+    ("prod(1-2^(-i),i,1,n) >= 1/4", "prod(1-2^(-i),i,1,n) >= 0.29", "n>=1", "n"),
+    ("sum(min(1,a/t),t,1,T) <= a*(1+ln(T/a))+1", "sum(min(1,a/t),t,1,T) <= a*ln(T/a)+1", "1<=a<=T", "T"),
+    ("floor(log2(n))+1 == ceil(log2(n+1))", "floor(log2(n))+1 == ceil(log2(n))", "n>=1", "n"),
+    ("sqrt(a)+sqrt(ln(b)) <= sqrt(m)", "sqrt(a)+sqrt(ln(b)) < sqrt(m)", "a>0;b>1;m>=2*a+2*ln(b)", ""),
     ("x <= sqrt(2)", "x < sqrt(2)", "x^2 == 2", ""),
 ]
 
@@ -86,6 +91,9 @@ def test_theorem_and_near_miss(theorem, miss, assume, integers):
         ("n > 5", "2*n == 7", "n", "vacuous"),
         ("ceil(ln(8)/ln(2)) == 3", "", "", "proved"),
         ("9^9^9^9 > 0", "", "", "proved"),
+        ("u > 0", "u*(y + z) > 0; y > 0; z > 0", "", "proved"),
+        ("sum(ln(n), i, -n, n - n) > 0", "n >= 1", "n", "refuted"),
+        ("sum(min(j, 1), j, 2, floor(x)) >= 0", "x >= 1/3", "", "proved"),
     ],
 )
 def test_domains(claim, assume, integers, verdict):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
 
 from colt_verify.bounds.goal import Goal, Move
 from colt_verify.bounds.moves import algebra, calculus, cases, estimates, leaves, sums
@@ -12,7 +11,7 @@ from colt_verify.checker.bound.intervals import NONZERO, NULL
 Tactic = Callable[[Goal], Iterator[Move | None]]  # None stands for effort spent without a move
 
 # These lose nothing, so a goal that admits one needs no other move.
-_FORCED: list[Tactic] = [algebra.eliminate, sums.align, cases.signs_of_arguments]
+_FORCED: list[Callable[[Goal], Iterator[Move]]] = [algebra.eliminate, sums.align, cases.signs_of_arguments]
 
 _INEQUALITY: list[Tactic] = [
     leaves.constant,
@@ -25,7 +24,7 @@ _INEQUALITY: list[Tactic] = [
     algebra.forget,
     algebra.logarithms,
     algebra.lone_root,
-    algebra.shares,
+    estimates.shares,
     sums.pieces,
     sums.closed_forms,
     sums.binomial_tails,
@@ -85,11 +84,11 @@ _NO_POINTS: list[Tactic] = [
 
 def moves(goal: Goal) -> Iterator[Move | None]:
     yield from leaves.algebraic(goal)
-    for tactic in _FORCED:
+    for forced in _FORCED:
         with suppress(Unsupported):
-            if forced := list(islice(tactic(goal), 1)):
-                yield from forced
-                yield from cases.unsettled(goal, forced[0])
+            if move := next(forced(goal), None):
+                yield move
+                yield from cases.unsettled(goal, move)
                 return
     tactics = {NULL: _EQUATION, NONZERO: _INEQUATION}.get(goal.signs, _INEQUALITY)
     for tactic in tactics if goal.points else _NO_POINTS:

@@ -132,7 +132,7 @@ def exponentials(goal: Goal) -> Iterator[Move]:
                 yield from goal.attempt(*scaling, step("exponentials", term=left))
 
 
-def _roots(goal: Goal) -> list[Expr]:
+def root_terms(goal: Goal) -> list[Expr]:
     """The terms with square roots in them, grouped by what is under the root."""
     groups: dict[tuple[Atom, ...], Expr] = {}
     for m, c in goal.f.terms:
@@ -152,14 +152,14 @@ def _square(goal: Goal, root: Expr) -> Iterator[Move]:
 
 def lone_root(goal: Goal) -> Iterator[Move]:
     """Square away the only root, if it is the only function in the goal or it holds the others."""
-    roots, functions = _roots(goal), {a for a in goal.f.atoms if a.free and a.op != "variable"}
+    roots, functions = root_terms(goal), {a for a in goal.f.atoms if a.free and a.op != "variable"}
     if len(roots) == 1 and functions <= {a for a, q in roots[0].terms[0][0] if q.denominator == 2}:
         yield from _square(goal, roots[0])
 
 
 def squares(goal: Goal) -> Iterator[Move]:
     """Move a square root to one side."""
-    for root in _roots(goal):
+    for root in root_terms(goal):
         if any(a.op != "variable" for a in root.atoms):
             yield from _square(goal, root)
 
@@ -252,27 +252,6 @@ def invert(goal: Goal) -> Iterator[Move]:
         if len(unsolved) == 1 and plain and solve(goal.ctx, goal.s.goal, x):
             yield from goal.attempt(step("contrapose", which=goal.ctx.facts.index(unsolved[0])))
             return
-
-
-def shares(goal: Goal) -> Iterator[Move]:
-    """A sum of roots is at most a budget: each is at most its share, or their squares add up to little."""
-    roots = [u for u in _roots(goal) if goal.sign(u) < 0]
-    rest = [Expr([term]) for term in (goal.f - total(roots)).terms]
-    budget = total(u for u in rest if goal.sign(u) > 0)
-    costs = [-u for u in (*roots, goal.f - total(roots) - budget) if u]
-    if not (roots and len(costs) > 1 and budget and goal.plausible(budget, POSITIVE)):
-        return
-    first, others = (
-        max((float(point(u) / point(budget)) for point in goal.points), default=1)
-        for u in (costs[0], total(costs[1:]))
-    )
-    fair = [Fraction(k, n) for n in (2, 3, 4, 5, 10, 20) for k in range(1, n)]
-    if share := next((q for q in fair if first <= q + 1e-12 and others <= 1 - q + 1e-12), None):
-        yield from goal.attempt(about("combine", Fact(budget * share - costs[0], NONNEGATIVE), times=ONE))
-    else:
-        gaps = [u - budget * Fraction(1, len(costs)) for u in costs]
-        times = power(goal.ctx, budget, -1) * Fraction(len(costs), 2)
-        yield from goal.attempt(*(about("combine", Fact(u * u, NONNEGATIVE), times=times) for u in gaps))
 
 
 def round_up(goal: Goal) -> Iterator[Move]:

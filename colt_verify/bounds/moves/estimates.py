@@ -1,18 +1,19 @@
-"""Moves that replace a logarithm, an exponential or a factorial by a bound from the table of lemmas."""
+"""Moves that replace a root, a logarithm, an exponential or a factorial by a bound from the table of lemmas."""
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import chain, combinations, islice, permutations, product
 
-from colt_verify.bounds.goal import Goal, Move, step
-from colt_verify.bounds.moves.algebra import quotient
+from colt_verify.bounds.goal import Goal, Move, about, step
+from colt_verify.bounds.moves.algebra import quotient, root_terms
 from colt_verify.bounds.readable import text
 from colt_verify.checker.bound.context import Fact
 from colt_verify.checker.bound.expressions import ONE, Expr, by_variables, collect, magnitude, single, total
 from colt_verify.checker.bound.factoring import primitive
 from colt_verify.checker.bound.intervals import NONNEGATIVE, NULL, POSITIVE
 from colt_verify.checker.bound.lemmas import LEMMAS, statement_of
-from colt_verify.checker.bound.normal import binomial, exp, substitute
+from colt_verify.checker.bound.normal import binomial, exp, power, substitute
 from colt_verify.checker.bound.rules import instance
 from colt_verify.formulas.syntax import conjuncts
 
@@ -40,6 +41,34 @@ def _bound(goal: Goal, function: str, coefficient: Expr, x: Expr) -> Iterator[Mo
         yield from islice(
             (move for name in names for move in use_lemma(goal, name, coefficient * sign, x=x)), 1
         )
+
+
+def shares(goal: Goal) -> Iterator[Move]:
+    """A sum of roots is at most a budget: each is at most its share, or their squares add up to little."""
+    roots = [u for u in root_terms(goal) if goal.sign(u) < 0]
+    rest = [Expr([term]) for term in (goal.f - total(roots)).terms]
+    budget = total(u for u in rest if goal.sign(u) > 0)
+    costs = [-u for u in (*roots, goal.f - total(roots) - budget) if u]
+    if not (roots and len(costs) > 1 and budget and goal.plausible(budget, POSITIVE)):
+        return
+    first, others = (
+        max((float(point(u) / point(budget)) for point in goal.points), default=1)
+        for u in (costs[0], total(costs[1:]))
+    )
+    fair = [Fraction(k, n) for n in (2, 3, 4, 5, 10, 20) for k in range(1, n)]
+    if share := next((q for q in fair if first <= q + 1e-12 and others <= 1 - q + 1e-12), None):
+        yield from goal.attempt(about("combine", Fact(budget * share - costs[0], NONNEGATIVE), times=ONE))
+    else:
+        gaps = [u - budget * Fraction(1, len(costs)) for u in costs]
+        times = power(goal.ctx, budget, -1) * Fraction(len(costs), 2)
+        yield from _without_squares(goal, goal.f, gaps, times)
+
+
+def _without_squares(goal: Goal, f: Expr, gaps: list[Expr], times: Expr) -> Iterator[Move]:
+    """Subtract times·gap² from f, of which the goal is a multiple, for each gap."""
+    rest = partial(_without_squares, f=f - times * gaps[0] * gaps[0], gaps=gaps[1:], times=times)
+    for move in use_lemma(goal, "square", times * quotient(goal, goal.f, f), x=gaps[0]):
+        yield from goal.followed(move, rest) if gaps[1:] and move.parts else [move]
 
 
 def logarithms(goal: Goal) -> Iterator[Move]:

@@ -157,7 +157,7 @@ def reduced(u: Expr) -> Expr:
 
 def _proper(u: Expr) -> Expr:
     c, factors = factor(u)
-    below = tuple((p, e) for p, e in factors if e < 0 and e.denominator == 1 and not p.atom)
+    below = tuple((p, e) for p, e in factors if e < 0 and e.denominator == 1 and p and not p.atom)
     above = unfactored(c, tuple(pair for pair in factors if pair not in below))
     inverse = unfactored(1, below)
     if below and (ring := _ring(above, unfactored(1, tuple((p, -e) for p, e in below)))):

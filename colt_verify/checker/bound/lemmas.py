@@ -23,6 +23,7 @@ _SERIES = "the exponential series"
 _TERM = "binomial(n, i)*r^i"
 
 LEMMAS = {
+    "square": Lemma("x^2 >= 0"),
     "ln below its tangent": Lemma("ln(x) <= x - 1", "x > 0"),
     "ln strictly below its tangent": Lemma("ln(x) < x - 1", "x > 0; x != 1"),
     "ln above 1 - 1/x": Lemma("ln(x) >= 1 - 1/x", "x > 0"),

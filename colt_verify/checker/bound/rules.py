@@ -96,14 +96,16 @@ class Inference:
 
     def variable(self, *, new: bool = False) -> str:
         x: str = self.step["variable"]
-        require(_parsed(x) == Variable(x), f"{x} is not a name")
+        require(_parsed(x) == Variable(x), f"{x!r} is not a name")
         require(not new or x not in self.s.free | self.ctx.integers, f"{x} is in use")
         return x
 
     def atom(self, *ops: str) -> Atom:
         """A subterm of the sequent, which is therefore defined."""
         atoms = [a for a in all_atoms(*self.s.terms) if a.op in ops]
-        return atoms[range(len(atoms))[self.step["which"]]]
+        which: int = self.step["which"]
+        require(which in range(len(atoms)), "there is no such subterm")
+        return atoms[which]
 
     def assuming(self, *facts: Fact, integers: Iterable[str] = ()) -> Context:
         return tidied(self.ctx.facts + facts, self.ctx.integers.union(integers))
@@ -209,7 +211,7 @@ def change(it: Inference) -> None:
     known = [Fact(variable(new), signs).upright] if signs in RELATIONS.values() else []
     ctx = it.ctx.given(equation, *known, integers=[new] if it.ctx.is_integer(u) else [])
     if (solved := solve(ctx, equation, old)) is None:
-        raise Invalid(f"the term does not determine {old}")
+        raise Invalid(f"the term does not determine {old!r}")
     *facts, goal = (
         Fact(substitute(ctx, v, {old: solved.value}), s) for v, s in (*it.ctx.facts, *known, it.s.goal)
     )
@@ -343,12 +345,14 @@ def _prove_at_end(it: Inference, x: str, side: str, end: Solved | None, inside: 
         it.prove(substitute(outside, it.f, {x: end.value}), signs, outside)
         return
     require(end is None or not end.signs & NULL, "a limit needs an open end")
-    u = inside.fresh(it.f, variable(x))
+    u = it.ctx.fresh(it.f, variable(x))
     step = variable(u) * (1 if side == "lower" else -1)
     near = {x: end.value + step if end else raised(variable(u), -1) * (-1 if side == "lower" else 1)}
     small = outside.given(Fact(variable(u), POSITIVE))
     small = small.given(*(Fact(substitute(small, v, near), s) for v, s in inside.facts if x in v.free))
-    it.prove(limit(small, substitute(small, it.f, near), u), signs, outside)
+    value = limit(small, substitute(small, it.f, near), u)
+    it.defined(outside, value)
+    it.prove(value, signs, outside)
 
 
 # Integers and sums

@@ -58,8 +58,7 @@ def tidied(facts: tuple[Fact, ...], integers: frozenset[str]) -> Context:
     for _ in range(3):
         if ctx.impossible:
             break
-        normal = [Fact(_plainer(ctx, substitute(ctx, u)), signs) for u, signs in ctx.facts]
-        normal = [part for fact in normal for part in _unfolded(fact)]
+        normal = [part for u, signs in ctx.facts for part in _plainer(ctx, substitute(ctx, u), signs)]
         for name in sorted(integers & ctx.box.keys()):
             lo, hi, *_ = ctx.box[name]
             for end, sign in ((Interval(lo, lo).integer, 1), (Interval(hi, hi).integer, -1)):
@@ -72,14 +71,16 @@ def tidied(facts: tuple[Fact, ...], integers: frozenset[str]) -> Context:
     return ctx
 
 
-def _plainer(ctx: Context, u: Expr) -> Expr:
-    """A term of the same sign: without positive factors, and with exponentials as their exponents."""
+def _plainer(ctx: Context, u: Expr, signs: int) -> list[Fact]:
+    """The fact with its positive factors set apart, and with exponentials as their exponents."""
     rows = [dict(m) for m, _ in u.terms]
     common = [(a, q) for a, q in lowest_powers(u) if all(a in row for row in rows)]
     positive = tuple((a, q) for a, q in common if ctx.enclose(single(a)).signs == POSITIVE)
-    if len(rows) > 1 or len(positive) < len(common):  # x > 0 must not become 1 > 0
-        u = divided(u, positive)
-    return exponent_gap(u) or u
+    if len(rows) == 1 and len(positive) == len(common):  # nothing would be left
+        return [Fact(u, signs)]
+    u = divided(u, positive)
+    factors = [Fact(single(a), POSITIVE) for a, _ in positive if a.op != "exp" and a.free]
+    return [*factors, *_unfolded(Fact(exponent_gap(u) or u, signs))]
 
 
 def _unfolded(fact: Fact) -> list[Fact]:
