@@ -1,11 +1,11 @@
 """Random planted k-term DNF, near the number of examples where random labels stop being consistent."""
 
-from itertools import combinations, count
+from itertools import combinations, count, filterfalse
 from math import exp, lgamma, log, log1p
 from random import Random
 
 from colt_verify.concepts.boolean import DNF, Term
-from colt_verify.concepts.samples import Sample, variable_names
+from colt_verify.concepts.samples import Sample, ones, variable_names
 from colt_verify.consistency import textbook
 from colt_verify.errors import InputError
 from colt_verify.generation.family import Candidate, Clausal, Instance, require_between, require_small
@@ -36,7 +36,7 @@ def textbook_encoding(sample: Sample, k: int) -> Clausal:
 
 
 def build(n: int, yes: bool, rng: Random, *, terms: int = 3, rows: int | None = None) -> Instance:
-    """Half of the rows are positive. For no, k + 1 of those are made to need a term each."""
+    """Half of the rows are positive. For no, k + 1 of those need a term each; for yes, they nearly do."""
     k = terms
     require_between("terms", k, 1, min(100, n // 2))
     conflicts = k * (k + 1) // 2
@@ -50,10 +50,9 @@ def build(n: int, yes: bool, rng: Random, *, terms: int = 3, rows: int | None = 
     # Short terms would leave too few points to reject.
     length = max(max(weights, key=weights.__getitem__), (2 * k).bit_length())
     planted = DNF(tuple(_random_term(n, length, rng) for _ in range(k)))
-    positives = [_point_in(planted.terms[i % k], n, rng) for i in range(accepted)]
-    negatives = []
-    if not yes:
-        positives[: k + 1], negatives = _clique(k, positives, n, rng)
+    positives = [_point_in(planted.terms[i % k], n, rng) for i in range(k + 1, accepted)]
+    clique, negatives = _clique(planted, yes, set(positives), n, rng)
+    positives += clique
     taken = set(positives)
     while len(negatives) < rejected:
         if not planted(x := rng.getrandbits(n)) and x not in taken:
@@ -63,7 +62,7 @@ def build(n: int, yes: bool, rng: Random, *, terms: int = 3, rows: int | None = 
     )
     row = {x: i for i, (x, label) in enumerate(sample, 1) if label}
     theorem = (
-        f"No two of the positive examples {sorted(row[x] for x in positives[: k + 1])} share a term: "
+        f"No two of the positive examples {sorted(row[x] for x in clique)} share a term: "
         "the smallest term that accepts two of them accepts a negative example."
     )
     return Instance(
@@ -109,11 +108,26 @@ def _point_in(term: Term, n: int, rng: Random) -> int:
     return rng.getrandbits(n) & ~term.negated | term.plain
 
 
-def _clique(k: int, positives: list[int], n: int, rng: Random) -> tuple[list[int], list[int]]:
-    """k + 1 new positives, and for each pair a negative that agrees with them where they agree."""
-    for _ in range(1000):
-        clique = [rng.getrandbits(n) for _ in range(k + 1)]
-        between = [x ^ (x ^ y) & rng.getrandbits(n) for x, y in combinations(clique, 2)]
-        if {*between}.isdisjoint([*clique, *positives[k + 1 :]]):
-            return clique, between
+def _clique(planted: DNF, yes: bool, taken: set[int], n: int, rng: Random) -> tuple[list[int], list[int]]:
+    """k + 1 positives, and for each pair a negative that agrees with them where they agree.
+
+    Two of them share a planted term. For yes, one bit of their negative is flipped, to put it outside.
+    """
+    first = planted.terms[0]
+
+    def between(x: int, y: int) -> int:
+        return x ^ (x ^ y) & rng.getrandbits(n)
+
+    for attempt in range(1000):
+        clique = [_point_in(term, n, rng) for term in (first, *planted.terms)]
+        twins, *pairs = combinations(clique, 2)
+        negatives = [between(*twins) ^ yes << rng.choice(list(ones(first.plain | first.negated)))]
+        for pair in pairs:
+            negatives.append(next(filterfalse(planted, (between(*pair) for _ in range(10))), between(*pair)))
+        if attempt * len(pairs) < 300 and any(map(planted, negatives[1:])):  # a yes-instance would lose it
+            continue
+        if yes:
+            return clique, list(filterfalse(planted, negatives))
+        if {*negatives}.isdisjoint([*clique, *taken]):
+            return clique, negatives
     raise InputError(f"{n} variables leave no room for these examples: raise --size, or lower --rows")

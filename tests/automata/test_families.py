@@ -147,7 +147,7 @@ def test_a_sample_too_sparse_to_separate_the_states_has_no_known_minimum():
 
 DIGESTS = {
     "dnf": "5e27c105a7cc37d3",
-    "dnf-random": "0e42b4324fb7f313",
+    "dnf-random": "27dc845e1eea3a42",
     "dfa": "21637e936d6abfc7",
     "dfa-formula": "3e21fcfc3fccb6a3",
     "conjunction": "69cafba4170f60de",
