@@ -47,7 +47,7 @@ def require_refutation(clauses: Iterable[Sequence[int]], proof: str, deadline: D
         first,
         first.copy(),
     )
-    views: Any = [memoryview(array) for array in state]  # quicker than arrays when interpreted
+    views: Any = [array.data for array in state]  # quicker than arrays when interpreted
     switch = time.process_time() + (INTERPRETED_SECONDS if len(literals) < 200_000 else 0)
     step = 0
     while step < len(starts):

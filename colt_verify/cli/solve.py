@@ -1,11 +1,14 @@
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
 from colt_verify.cli.common import CertificateFile, Json, Timeout, finish, note, save_certificate
 
 Columns = list[str] | None
+T = TypeVar("T")
 
 
 def command(
@@ -42,10 +45,12 @@ def command(
     list the literals in its widest rule, and of a parity its variables. A conjunction has its errors counted.
     """
     from colt_verify.consistency.solve import solve
-    from colt_verify.formats.files import refuse_overwriting
+    from colt_verify.formats.files import refuse_overwriting, require_folders
 
     refuse_overwriting(file, certificate)
-    result = solve(
+    require_folders(certificate)
+    search = partial(
+        solve,
         problem,
         file,
         size=size,
@@ -58,6 +63,7 @@ def command(
         timeout=timeout,
         certify=certificate is not None,
     )
+    result = _until_interrupted(search)
     for message in result.notes:
         note(message)
     save_certificate(certificate, result.certificate)
@@ -65,3 +71,25 @@ def command(
     if result.certificate is not None:
         lines.append(f"certified: {result.certificate['statement']}")
     finish(as_json, result.as_json(), lines, result.exit_status)
+
+
+def _until_interrupted(search: Callable[..., T]) -> T:
+    """Ctrl-C stops the search as a timeout does. In the main thread, PySAT would take the signal."""
+    from concurrent.futures import Future
+    from threading import Event, Thread
+
+    stop, outcome = Event(), Future[T]()
+
+    def run() -> None:
+        try:
+            outcome.set_result(search(stop=stop))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    try:
+        return outcome.result()
+    except KeyboardInterrupt:
+        note("stopping; press Ctrl-C again to quit without the bounds")
+        stop.set()
+        return outcome.result()

@@ -15,7 +15,7 @@ class _Numbered(dict[int, str]):
         return f"x{j + 1}"
 
 
-class Shown:
+class Printable:
     """As a string, a function has the variables x1, x2, ...
 
     >>> print(DNF((Term(0b01, 0b10), Term(0b100))))
@@ -45,7 +45,7 @@ class Literals:
         return [sign + names[j] for j, sign in sorted(signed)]
 
 
-class Term(Literals, Shown):
+class Term(Literals, Printable):
     """An AND of literals. The empty term is true."""
 
     def __call__(self, x: int) -> bool:
@@ -55,7 +55,7 @@ class Term(Literals, Shown):
         return " and ".join(self.literals(names)) or "true"
 
 
-class Clause(Literals, Shown):
+class Clause(Literals, Printable):
     """An OR of literals. The empty clause is false."""
 
     def __call__(self, x: int) -> bool:
@@ -66,7 +66,7 @@ class Clause(Literals, Shown):
 
 
 @dataclass(frozen=True)
-class DNF(Shown):
+class DNF(Printable):
     terms: tuple[Term, ...]
 
     def __call__(self, x: int) -> bool:
@@ -77,7 +77,7 @@ class DNF(Shown):
 
 
 @dataclass(frozen=True)
-class CNF(Shown):
+class CNF(Printable):
     clauses: tuple[Clause, ...]
 
     def __call__(self, x: int) -> bool:
@@ -88,7 +88,7 @@ class CNF(Shown):
 
 
 @dataclass(frozen=True)
-class DecisionList(Shown):
+class DecisionList(Printable):
     """The first rule whose term is true decides."""
 
     rules: tuple[tuple[Term, bool], ...]
@@ -103,7 +103,7 @@ class DecisionList(Shown):
 
 
 @dataclass(frozen=True)
-class Leaf(Shown):
+class Leaf(Printable):
     label: bool
 
     def __call__(self, x: int) -> bool:
@@ -114,7 +114,7 @@ class Leaf(Shown):
 
 
 @dataclass(frozen=True)
-class Split(Shown):
+class Split(Printable):
     variable: int
     if_zero: "Tree"
     if_one: "Tree"
@@ -134,7 +134,7 @@ def depth(tree: Tree) -> int:
 
 
 @dataclass(frozen=True)
-class Parity(Shown):
+class Parity(Printable):
     variables: int
 
     def __call__(self, x: int) -> bool:
@@ -145,7 +145,7 @@ class Parity(Shown):
 
 
 @dataclass(frozen=True)
-class Threshold(Shown):
+class Threshold(Printable):
     """The linear threshold function w·x >= θ."""
 
     weights: tuple[int | Fraction, ...]

@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from colt_verify.shown import Shown
+
 H = TypeVar("H", covariant=True)
 
 
 @dataclass(frozen=True)
-class Solution(Generic[H]):
-    """Bounds on the least size of a hypothesis that fits a sample. True only if `consistent` is.
+class Solution(Shown, Generic[H]):
+    """Bounds on the least size of a hypothesis that fits a sample. True only if `consistent` and `answered`.
 
     Where a problem asks for the fewest errors, the `unit` is "errors" and the bounds count those.
     """
@@ -44,7 +46,7 @@ class Solution(Generic[H]):
         return 0 if self.answered else 3
 
     def __bool__(self) -> bool:
-        return self.consistent is True
+        return self.consistent is True and self.answered
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -1,10 +1,11 @@
 """One door to all the solvers."""
 
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib import import_module
 from numbers import Integral
+from threading import Event
 from typing import Any
 
 from colt_verify.checker.consistency import problems
@@ -29,6 +30,15 @@ SEARCHES = {
 PROBLEMS = ("dnf", "cnf", "dfa", "tree", "list", "conjunction", "halfspace", "parity")
 
 
+@dataclass(frozen=True)
+class _Stoppable(Deadline):
+    stop: Event = field(default_factory=Event)
+
+    @property
+    def passed(self) -> bool:
+        return self.stop.is_set() or super().passed
+
+
 def solve(
     problem: str,
     data: Any,
@@ -42,6 +52,7 @@ def solve(
     keep: str | Collection[str] = (),
     timeout: float | None = 600,
     certify: bool = False,
+    stop: Event | None = None,
 ) -> Solution[Any]:
     """The smallest hypothesis that fits a sample or, given `size`, whether there is one that small.
 
@@ -52,6 +63,7 @@ def solve(
     `data` is a file's name, a data frame, a `Sample`, or a pair (rows of 0 and 1, labels); for a DFA, a
     file's name or (word, label) pairs. `label`, `ignore` and `keep` name columns of a table, and `positive`
     the label of the positive class. With `certify`, the solution holds a certificate for `check`.
+    Setting `stop` from another thread ends the search as the timeout does.
 
     >>> print(solve("dnf", ([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])))
     fewest terms of a consistent DNF: 2
@@ -60,6 +72,8 @@ def solve(
     trusts: nothing
     """
     deadline = Deadline.after(timeout)
+    if stop is not None:
+        deadline = _Stoppable(deadline.at, stop)
     size, depth = _count(size, "size"), _count(depth, "depth")
     name = _name(problem, size, depth, errors)
     ignore, keep = ([names] if isinstance(names, str) else names for names in (ignore, keep))

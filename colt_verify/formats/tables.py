@@ -96,8 +96,9 @@ def csv_text(sample: Sample) -> str:
     header = io.StringIO()
     names = ["'" + name if FORMULA_START.match(name) else name for name in sample.names]
     # Quotes keep a name in one cell under whichever separator a spreadsheet expects.
-    quoting = csv.QUOTE_ALL if re.search(r"[;\t|\r]", "".join(names)) else csv.QUOTE_MINIMAL
-    csv.writer(header, lineterminator="\n", quoting=quoting).writerow([*names, "label"])
+    risky = re.search(r"[;\t|\r]", "".join(names))
+    writer = csv.writer(header, lineterminator="\n", quoting=csv.QUOTE_ALL if risky else csv.QUOTE_MINIMAL)
+    writer.writerow([*names, "label"])
     n = sample.n
     return header.getvalue() + "".join(",".join(digits(x | y << n, n + 1)) + "\n" for x, y in sample)
 

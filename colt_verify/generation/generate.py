@@ -23,6 +23,7 @@ from colt_verify.generation.formats import (
     instance_text,
     sample_format,
 )
+from colt_verify.shown import Shown
 
 FORMAT = "colt-manifest"
 VERSION = 1
@@ -31,7 +32,7 @@ TRIES = 200  # seeds in a row that may be too easy
 
 
 @dataclass(frozen=True)
-class Generated:
+class Generated(Shown):
     instance: Instance
     manifest: Mapping[str, Any] = field(repr=False)
     path: Path | None = None  # where it was written

@@ -12,10 +12,11 @@ from colt_verify.formats import cnf, smtlib
 from colt_verify.formats.files import FilePath, read_text
 from colt_verify.generation.family import Arithmetic, Candidate, Encoding, Instance
 from colt_verify.generation.generate import FORMAT, VERSION, digest, draw
+from colt_verify.shown import Shown
 
 
 @dataclass(frozen=True)
-class Grade:
+class Grade(Shown):
     """True only if the solver's answer is right."""
 
     correct: bool | None  # None: the solver did not settle the question

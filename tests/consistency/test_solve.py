@@ -3,6 +3,7 @@
 import math
 import random
 from itertools import count
+from threading import Event
 
 import pytest
 
@@ -12,6 +13,7 @@ from colt_verify.consistency.solve import solve
 from colt_verify.deadline import Deadline
 from colt_verify.errors import InputError
 from colt_verify.formats.graphs import read_graph
+from colt_verify.generation.generate import generate
 from colt_verify.reductions.coloring import graph_sample
 
 XOR = "rain,cold,label\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
@@ -122,3 +124,10 @@ def test_identifiers_would_fit_anything(shared):
     with pytest.raises(InputError, match="column ID"):
         solve("dnf", path)
     assert [solve("dnf", path, ignore="ID").upper, solve("dnf", path, keep="ID").upper] == [4, 1]
+
+
+@pytest.mark.parametrize("problem", ["dnf", "dfa"])
+def test_a_search_stopped_from_outside_is_not_true(problem):
+    (stop := Event()).set()
+    solution = solve(problem, generate(problem, 30).sample, stop=stop)
+    assert solution.consistent and solution.lower < solution.upper and not solution

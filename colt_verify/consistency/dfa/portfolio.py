@@ -5,7 +5,6 @@ import heapq
 import time
 import zlib
 from collections.abc import Callable, Generator, Iterator, Mapping
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, count, islice
@@ -97,7 +96,8 @@ def _shares(bounds: Bounds) -> tuple[float, ...]:
     unmerged = bounds.merger.patience <= 0 and bounds.dfa.size == len(bounds.tree)
     # Over a large alphabet, a sparse sample falls into parts that backtracking searches again and again.
     by_sat = 0.5 if bounds.tree.symbols > 2 else 0.05
-    return 10 if unmerged else 0.4, 1, by_sat, by_sat / 2
+    close = 3 * bounds.lower >= 2 * bounds.dfa.size  # then the DFA is likely the smallest
+    return 10 if unmerged else 0.15 if close else 0.4, 1, by_sat, by_sat / 2
 
 
 def by_evidence(bounds: Bounds) -> Search:
@@ -115,15 +115,19 @@ def by_evidence(bounds: Bounds) -> Search:
 def by_backtracking(bounds: Bounds) -> Search:
     """Refute ever larger sizes, in steps that make each search tree about ten times the last."""
     step, last = 1, 1
+    goal, at_goal = bounds.goal, backtrack(bounds.merger, bounds.goal, bounds.certify)
     while True:
         k, turns = min(bounds.lower - 1 + step, bounds.goal), count()
-        # A long step that proves too costly is given up for a shorter one.
+        # A long step that proves too costly is put off for a shorter one.
         allowed = 30 * last if k > bounds.lower else None
 
         def worthwhile(k: int = k, turns: Iterator[int] = turns, allowed: int | None = allowed) -> bool:
             return next(turns) != allowed and bounds.open_at(k)
 
-        found = yield from _while(worthwhile, backtrack(bounds.merger, k, bounds.certify))
+        if goal != bounds.goal:
+            goal, at_goal = bounds.goal, backtrack(bounds.merger, bounds.goal, bounds.certify)
+        search = at_goal if k == goal else backtrack(bounds.merger, k, bounds.certify)
+        found = yield from _while(worthwhile, search)
         taken = next(turns)
         if found is None or isinstance(found, DFA):
             step = max(1, min(step, k - bounds.lower + 1) // 2)
@@ -170,12 +174,11 @@ def _while(
     worthwhile: Callable[[], bool], search: Generator[None, None, T]
 ) -> Generator[None, None, T | None]:
     """The search's result, or None if it is given up."""
-    with closing(search):
-        while worthwhile():
-            try:
-                next(search)
-            except StopIteration as end:
-                result: T = end.value
-                return result
-            yield
+    while worthwhile():
+        try:
+            next(search)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        yield
     return None
