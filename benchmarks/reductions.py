@@ -41,8 +41,8 @@ def refutations():
     seconds = [result["seconds"] for result in results]
     refuted = sum(result["verdict"] == "refuted" for result in results)
     return (
-        f"Of the {len(results)} variants in `examples/broken_reductions.py`, {refuted} are refuted, in a median "
-        f"of {median(seconds):.2f} s and at most {max(seconds):.2f} s. The target is twenty, in 2 s each."
+        f"Of the {len(results)} variants in `examples/broken_reductions.py`, {refuted} are refuted, in a "
+        f"median of {median(seconds):.2f} s and at most {max(seconds):.2f} s; the target is 2 s."
     )
 
 
@@ -59,10 +59,12 @@ def plain_loop(graph, k=3):
 
 
 def sweeps(folder, geng):
-    for n in 7, 8, 9:
-        subprocess.run([geng, "-q", str(n), folder / "graphs.g6"], check=True)
-        lines = (folder / "graphs.g6").read_text().split()
-        run = colt("sweep", "coloring-to-dnf", folder / "graphs.g6")
+    runs = {}
+    for n in 7, 8, 9:  # before Z3 grows this process, whose size a child inherits
+        subprocess.run([geng, "-q", str(n), folder / f"{n}.g6"], check=True)
+        runs[n] = colt("sweep", "coloring-to-dnf", folder / f"{n}.g6")
+    for n, run in runs.items():
+        lines = (folder / f"{n}.g6").read_text().split()
         assert (run.json["verdict"], run.json["graphs"]) == ("checked", len(lines))
         sampled, began = lines[:: len(lines) // SAMPLED], time.process_time()
         for line in sampled:
@@ -92,6 +94,7 @@ def section():
     header = ["Vertices", "Graphs", "Wall (s)", "CPU (s)", "MB", "Ours (ms)", "Z3 loop (ms)", "Z3 / ours"]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        converted = table(["Vertices", "Edges", "Cells", "CPU (s)", "MB"], conversions(folder))
         return f"""## Reductions
 
 Verifying a reduction: the exhaustive and random tests, and the proof for all sizes where there is one.
@@ -110,5 +113,5 @@ the largest process.
 
 `colt reduce coloring-to-dnf g.col -o g.csv` on random graphs.
 
-{table(["Vertices", "Edges", "Cells", "CPU (s)", "MB"], conversions(folder))}
+{converted}
 """

@@ -2,6 +2,7 @@
 share one interpreter and one Z3, and may not fork.
 """
 
+import logging
 import os
 import pickle
 import subprocess
@@ -10,7 +11,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -63,7 +64,11 @@ def connected(address: str) -> Iterator[Any]:
         raise InputError(
             f"no Dask scheduler answers at {address}: give an address like tcp://HOST:8786"
         ) from None
-    with client:
+    log = logging.getLogger("distributed.client")  # a lost scheduler gets one message, from `run_on`
+    with ExitStack() as stack:
+        stack.callback(log.setLevel, log.level)
+        log.setLevel(logging.CRITICAL)
+        stack.enter_context(client)
         try:
             client.wait_for_workers(1, timeout=PATIENCE)
         except TimeoutError:

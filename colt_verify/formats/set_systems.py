@@ -60,7 +60,7 @@ def _rows(path: FilePath) -> tuple[list[list[str]], list[str]]:
     ]
     if not rows:
         raise InputError(f"{path} lists no set: give one on each line, such as 1 2 3")
-    notes = []
+    notes: list[str] = []
     numbered = any(row and _NUMBER.fullmatch(row[0]) for _, row in rows)
     while numbered and len(notes) < 3 and _is_heading(rows[0][1]):
         notes.append(f"skipped the heading {' '.join(rows.pop(0)[1])!r}")

@@ -8,16 +8,20 @@ from typing import Any
 
 from colt_verify.errors import InputError
 from colt_verify.formats.files import FilePath, refuse_overwriting, require_folders, write_file
+from colt_verify.shown import Shown
 
 
 @dataclass(frozen=True)
-class Reduced:
+class Reduced(Shown):
     """An instance or a witness that a reduction produced."""
 
     value: Any = field(repr=False)  # None if a search found nothing
     sizes: Mapping[str, int]
     formats: Mapping[str, Callable[[Any], str | bytes]] = field(repr=False)  # extension -> writer of `value`
     notes: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.value is not None
 
     def __str__(self) -> str:
         return ", ".join(f"{name.replace('_', ' ')}: {size:,}" for name, size in self.sizes.items())

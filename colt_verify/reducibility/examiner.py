@@ -29,6 +29,7 @@ class Examiner:
     deadline: Deadline = NEVER
     budget: int = 0  # candidates that may still be listed
     walk: int = 0  # random changes to try on a solver's witness, where the witnesses are not all listed
+    most: int | None = None  # candidates to try on an instance that has no other solver
     rng: Random = field(default_factory=lambda: Random(0))
 
     def __post_init__(self) -> None:
@@ -112,7 +113,7 @@ class Examiner:
         return outcome.impossible
 
     def _solved(self, problem: Problem, instance: Any) -> Any:
-        witness = problem.witness(instance, self.deadline)
+        witness = problem.witness(instance, self.deadline, self.most)
         if witness is not None and not problem.solves(instance, witness):
             raise InputError(
                 f"the solver of {problem.name} gives {problem.show_witness(witness)}, "

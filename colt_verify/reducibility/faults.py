@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 from colt_verify.deadline import Deadline, OutOfTime
+from colt_verify.reducibility.problem import TooLarge
 from colt_verify.reducibility.symbolic.program import Program
 from colt_verify.reducibility.symbolic.queries import search
 from colt_verify.verdicts import Result, Verdict, distinct
@@ -46,18 +47,23 @@ def holds(predicate: Callable[..., Any], *arguments: Any) -> bool:
     return not isinstance(answer, Exception) and bool(answer)
 
 
-def hunt(strategy: Any, examine: Callable[[Any], object], draws: int, deadline: Deadline) -> None:
-    """Examine seeded random cases. If one has a fault, shrink it and raise that fault."""
+def hunt(strategy: Any, examine: Callable[[Any], object], draws: int, deadline: Deadline) -> int:
+    """Examine seeded random cases, and count them. If one has a fault, shrink it and raise that fault."""
     import hypothesis
     from hypothesis.configuration import set_hypothesis_home_dir
     from hypothesis.errors import Flaky, NoSuchExample
 
     faults: list[Fault] = []
+    examined = 0
 
     def fails(case: Any) -> bool:
+        nonlocal examined
         deadline.check()
         try:
             examine(case)
+            examined += 1
+        except TooLarge:
+            pass
         except Fault as fault:
             faults[:] = [fault]
             return True
@@ -79,10 +85,13 @@ def hunt(strategy: Any, examine: Callable[[Any], object], draws: int, deadline: 
     if faults:  # the last one is the shrunk case; it stands even if a random map does not repeat it
         raise faults[0]
     deadline.check()
+    return examined
 
 
 def drawn(tested: Result, draws: int, extent: str) -> Result:
     """The result of the exhaustive tests, once the random ones have held too."""
+    if not draws:
+        return tested
     scope = f"{draws} draws by Hypothesis up to {extent}"
     return replace(tested, scope=f"{tested.scope}; {scope}") if tested else Result(Verdict.OBSERVED, scope)
 

@@ -33,10 +33,12 @@ class PreservesPredictions(Check):
             return tested
         if r.source.strategy and r.larger and not effort.deadline.passed:
             try:
-                hunt(r.source.strategy(r.larger), lambda case: self._examine(*case), DRAWS, effort.deadline)
+                draws = hunt(
+                    r.source.strategy(r.larger), lambda case: self._examine(*case), DRAWS, effort.deadline
+                )
             except Fault as fault:
                 return fault.result("found by Hypothesis, and shrunk")
-            tested = drawn(tested, DRAWS, f"size {r.larger}")
+            tested = drawn(tested, draws, f"size {r.larger}")
         if not r.symbolic:
             return tested
         source: Any = r.source

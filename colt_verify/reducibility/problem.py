@@ -16,6 +16,10 @@ from colt_verify.reducibility.symbolic.shapes import INTEGER, TRUTH, Shape, fitt
 INSTANCE, WITNESS = range(2)
 
 
+class TooLarge(Exception):
+    """The instance has too many candidates to be solved by trying them."""
+
+
 @dataclass(frozen=True)
 class Sizes:
     """How far the checks of a reduction go."""
@@ -58,12 +62,18 @@ class Problem:
             x, w = self.shapes
             trace(self, solves=([x, w], TRUTH), size=([x], INTEGER), is_instance=([x], TRUTH))
 
-    def witness(self, instance: Any, deadline: Deadline = NEVER) -> Any:
-        """A witness; None if the answer is no."""
+    def witness(self, instance: Any, deadline: Deadline = NEVER, most: int | None = None) -> Any:
+        """A witness; None if the answer is no. It tries no more than the `most` candidates."""
         if self.solve:
             return self.solve(instance)
         if self.candidates:
-            return next((w for w in self.candidates(instance) if self.solves(instance, w)), None)
+            for tried, candidate in enumerate(self.candidates(instance)):
+                deadline.check()
+                if tried == most:
+                    raise TooLarge
+                if self.solves(instance, candidate):
+                    return candidate
+            return None
         if not isinstance(self.solves, Program):
             raise InputError(f"{self.name} cannot be solved: give it candidates= or solve=")
         outcome = search(self.solves, deadline, [instance])
@@ -99,10 +109,10 @@ def _private(value: Any) -> Any:
     if type(value) is tuple:
         return tuple(map(_private, value))
     try:
-        hash(value)
+        by_identity = hash(value) == object.__hash__(value)  # as with a networkx graph
     except TypeError:
         return deepcopy(value)
-    return deepcopy(value) if type(value).__hash__ is object.__hash__ and not is_dataclass(value) else value
+    return deepcopy(value) if by_identity and not is_dataclass(value) else value
 
 
 def shapes_of(problem: Any) -> tuple[Any, ...]:

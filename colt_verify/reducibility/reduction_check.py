@@ -7,7 +7,7 @@ from typing import Any
 from colt_verify.deadline import Deadline, OutOfTime
 from colt_verify.reducibility.examiner import BACKWARD, FORWARD, INSTANCE_MAP, SIZE_BOUND, Examiner
 from colt_verify.reducibility.faults import Fault, Obligation, concluded, drawn, hunt
-from colt_verify.reducibility.problem import Sizes, shapes_of
+from colt_verify.reducibility.problem import Sizes, TooLarge, shapes_of
 from colt_verify.reducibility.reduction import Reduction
 from colt_verify.reducibility.symbolic.program import Program
 from colt_verify.suite.checks import ENUMERATION
@@ -16,6 +16,7 @@ from colt_verify.verdicts import Result, Verdict
 
 WALK = 8  # random changes to a witness, on each labeled or random instance
 LISTED = 300  # candidates to try on each random instance, where there are no such changes
+PATIENCE = 5_000  # candidates that solving an instance may take, beyond the labeled sizes
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,13 @@ class PreservesWitnesses(Check):
             budget = 0 if r.target.nearby else LISTED
 
             def examine(instance: Any) -> None:
-                Examiner(r, effort.deadline, budget, WALK).examine(instance)
+                Examiner(r, effort.deadline, budget, WALK, PATIENCE).examine(instance)
 
             try:
-                hunt(r.source.strategy(sizes.larger), examine, sizes.draws, effort.deadline)
+                draws = hunt(r.source.strategy(sizes.larger), examine, sizes.draws, effort.deadline)
             except Fault as fault:
                 return fault.result("found by Hypothesis, and shrunk")
-            tested = drawn(tested, sizes.draws, r.source.extent.format(n=sizes.larger))
+            tested = drawn(tested, draws, r.source.extent.format(n=sizes.larger))
         if not r.symbolic:
             return tested
         premise = Program(r.source.is_instance, shapes_of(r.source)[:1])
@@ -56,8 +57,8 @@ def _exhaust(examiner: Examiner, sizes: Sizes) -> Result:
     complete, witnessed = True, False
     for kind, n, instances in _stages(examiner.reduction, sizes):
         if kind != "labeled":
-            examiner.walk = 0
-        before = sum(answers)
+            examiner.walk, examiner.most = 0, PATIENCE
+        before = answers.copy()
         try:
             for instance in instances(n):
                 examiner.deadline.check()
@@ -67,12 +68,15 @@ def _exhaust(examiner: Examiner, sizes: Sizes) -> Result:
         except Fault as fault:
             smallest = "the smallest failing instance" + " up to isomorphism" * (kind != "labeled")
             return fault.result(smallest + " that was found" * (not complete))
+        except TooLarge:
+            answers = before
+            break
         except OutOfTime:
             advice = "give a longer timeout, or smaller sizes="
             return Result(
                 Verdict.UNKNOWN, f"out of time at size {n}, after {sum(answers):,} instances held: {advice}"
             )
-        if sum(answers) > before:
+        if answers != before:
             reached[kind] = n
             if complete and kind == "labeled":
                 reached["witnesses"], witnessed = n, answers[True] > 0

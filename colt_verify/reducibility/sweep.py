@@ -20,6 +20,7 @@ from colt_verify.reducibility.checkpoint import Checkpoint, Stretch
 from colt_verify.reducibility.examiner import Examiner
 from colt_verify.reducibility.faults import Fault
 from colt_verify.reducibility.reduction import Reduction
+from colt_verify.shown import Shown
 from colt_verify.suite.checks import ENUMERATION
 from colt_verify.suite.discovery import claims_in, registered, selected
 from colt_verify.verdicts import Result, Verdict
@@ -29,7 +30,7 @@ CLUSTER_BATCH = 8 * BATCH  # there, each task starts an interpreter
 
 
 @dataclass(frozen=True)
-class Swept:
+class Swept(Shown):
     """True only if the reduction held on every graph."""
 
     result: Result
@@ -141,8 +142,9 @@ def _conclusion(
     if not done.graphs:
         raise InputError(f"{place} holds no graph: give graph6, one graph on each line, as from `geng 7`")
     asked = "" if size is None else f", with k = {size}"
+    graphs = "the one graph" if done.graphs == 1 else f"all {done.graphs:,} graphs"
     scope = (
-        f"all {done.graphs:,} graphs of {place}{asked} ({done.yes:,} yes, {done.no:,} no); "
+        f"{graphs} of {place}{asked} ({done.yes:,} yes, {done.no:,} no); "
         "the witness maps on the solvers' witnesses"
     )
     return Result(Verdict.CHECKED, scope, (ENUMERATION,))

@@ -88,9 +88,9 @@ def round_trip_is_monotone(graph: Graph, spare: int = 0) -> bool:
     )
 
 
-def has_monotone_form(formula: Term) -> bool:
+def has_monotone_form(truth_table: tuple[bool, bool]) -> bool:
     """On one variable, the DNFs without negation are false, true and x1."""
-    return any(all(formula(x) == h(x) for x in (0, 1)) for h in (lambda x: False, Term(), Term(1)))
+    return any((h(0), h(1)) == truth_table for h in (lambda x: False, Term(), Term(1)))
 
 
 CLAIMS = [
@@ -124,7 +124,7 @@ CLAIMS = [
     Claim(
         "boolean.negation-free.as-printed",
         "Every 3-term DNF is equivalent to one without negations.",
-        Instance({"formula": Term(0, 1)}, has_monotone_form, scope="¬x1 has no DNF without negation"),
+        Instance({"truth_table": (True, False)}, has_monotone_form, scope="¬x1 has no DNF without negation"),
         source="CS228 §5.1 note",
         expected="false",
         erratum=Erratum("missing condition", "boolean.negation-free"),

@@ -7,7 +7,7 @@ from typing import Any
 
 from colt_verify.concepts.boolean import Term
 from colt_verify.concepts.graphs import Graph, atlas_graphs, is_coloring
-from colt_verify.concepts.samples import Sample, consistent
+from colt_verify.concepts.samples import Sample
 from colt_verify.consistency import reference
 from colt_verify.learners.batch.elimination import eliminate
 from colt_verify.learners.pac import Learner, occam_learner, solve_by_learning
@@ -85,7 +85,10 @@ LEARNER_SOLVES = Using(
 )
 
 
-def monotone_learner_fits(sample: Sample) -> bool:
+def monotone_learner_finds_what_fits(positive: int, negative: int) -> bool:
+    sample = Sample.of(1, [(positive, True), (negative, False)])
+    if reference.first_consistent(reference.conjunctions(1), sample) is None:
+        return True
     learner = occam_learner(lambda drawn: Term(eliminate(drawn).plain), lambda n, eps, delta: 64)
     return solve_by_learning(learner, sample, Random(0)) is not None
 
@@ -111,8 +114,8 @@ CLAIMS = [
         "hardness.consistency.as-printed",
         "A learner of $F$ by $H$ finds a consistent hypothesis whenever $H$ contains one.",
         Instance(
-            {"sample": Sample.of(1, [(0, True), (1, False)]), "fitting": Term(0, 1)},
-            lambda sample, fitting: monotone_learner_fits(sample) or not consistent(fitting, sample),
+            {"positive": 0, "negative": 1},
+            monotone_learner_finds_what_fits,
             scope="elimination learns monotone conjunctions by conjunctions, yet misses ¬x1, which fits",
         ),
         source="Kearns",

@@ -111,9 +111,13 @@ def test_a_bug_that_isomorphism_hides():
         return graph_sample(Graph(graph.n, graph.edges[graph.edges == ((0, 1), (1, 2)) :])), k
 
     plain = replace(COLORING_TO_DNF, symbolic=False, instance_map=without_first_edge)
-    hidden = run(plain, sizes=Sizes(labeled=2, unlabeled=3, larger=0))
+    hidden = run(plain, sizes=Sizes(labeled=2, unlabeled=3, larger=0, witnesses=500))
+    assert hidden.verdict is Verdict.CHECKED
     assert "labeled instance up to 2 vertices" in hidden.scope and "isomorphism up to 3" in hidden.scope
-    assert run(plain).counterexample["instance"] == "(Graph(n=3, edges=[(0, 1), (1, 2)]), 2)"
+    assert (
+        run(plain, sizes=Sizes(labeled=3, witnesses=500)).counterexample["instance"]
+        == "(Graph(n=3, edges=[(0, 1), (1, 2)]), 2)"
+    )
 
 
 def test_a_backward_map_meets_every_contradictory_term():
@@ -149,7 +153,7 @@ def test_hypothesis_finds_and_shrinks_a_larger_bug():
 
 def test_z3_finds_a_bug_beyond_every_test():
     def instance_map(x):
-        return x[0], x[0].n - x[1] - if_(x[0].n >= 50, 1, 0)
+        return x[0], x[0].n - x[1] - if_((x[0].n >= 50) & (x[1] < 9), 1, 0)
 
     result = run(example("independent_set_to_cover")["reduction"], instance_map=instance_map, sizes=TINY)
     assert result.verdict is Verdict.REFUTED
@@ -209,6 +213,12 @@ def test_a_map_cannot_alter_the_instance_that_it_is_judged_by():
 @pytest.mark.parametrize("form", [list, np.array, iter, lambda colors: dict(enumerate(colors))])
 def test_a_witness_may_come_in_any_natural_form(form):
     assert run(identity(COLORING, backward=lambda x, colors: form(colors), sizes=TINY))
+
+
+def test_a_problem_without_a_solver_is_checked_as_far_as_its_candidates_allow(monkeypatch):
+    monkeypatch.setattr("colt_verify.reducibility.reduction_check.PATIENCE", 8)
+    slow = replace(INDEPENDENT_SET, solve=None, sizes=Sizes(labeled=2, unlabeled=7, larger=0))
+    assert "isomorphism up to 3 vertices, with k ≤ n (20 yes, 5 no)" in run(identity(slow)).scope
 
 
 def test_a_wrong_solver_makes_no_verdict():

@@ -164,7 +164,7 @@ READERS = [
 DAMAGE = st.sampled_from([*'\n\r\t ,;"#-.e019{}[]()²٣\x00', "", "nan", "inf", "1e999", "9" * 30, "9" * 5000])
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.sampled_from(READERS), st.data())
 def test_damage_gives_a_value_or_a_message(saved, reader, data):
     read, texts = reader

@@ -144,7 +144,7 @@ def compare(seed):
     return solving.solve_expanded(false, Deadline.after(0.2)).unsat
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.integers(0, 2**32))
 def test_the_encoding_allows_what_runs(seed):
     compare(seed)

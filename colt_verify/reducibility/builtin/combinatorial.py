@@ -94,7 +94,7 @@ def _clique(graph: Graph) -> int:
 def _vertex_sets(
     name: str, is_good: Callable[..., Any], best: Callable[[Graph], int], most: bool = False
 ) -> Problem:
-    """Is there a good set of at least k vertices, or of at `most` k?"""
+    """Is there a good set of at least k vertices, or of at `most` k? As usual, 0 ≤ k ≤ n."""
 
     def meets(size: Any, k: Any) -> Any:
         return size <= k if most else size >= k
@@ -102,15 +102,15 @@ def _vertex_sets(
     def at_threshold(graph: Graph, k: int | None) -> list[tuple[Graph, int]]:
         size = best(graph).bit_count()
         asked = [k] if k is not None else [size - 1, size] if most else [size, size + 1]
-        return [(graph, k) for k in asked if k >= 0]
+        return [(graph, k) for k in asked if 0 <= k <= graph.n]
 
     def with_each_k(graphs: Callable[[int], Iterable[Graph]]) -> Callable[[int], Iterator[tuple[Graph, int]]]:
-        return lambda n: product(graphs(n), range(n + 2))
+        return lambda n: product(graphs(n), range(n + 1))
 
     return Problem(
         name,
         shapes=((GRAPH, INTEGER), SET),
-        is_instance=lambda instance: _is_graph(instance[0]),
+        is_instance=lambda x: _is_graph(x[0]) & (x[1] >= 0) & (x[1] <= x[0].n),
         solves=lambda x, chosen: (
             (chosen <= upto(x[0].n)) & meets(count(chosen), x[1]) & is_good(x[0], chosen)
         ),
@@ -119,9 +119,9 @@ def _vertex_sets(
         solve=lambda x: chosen if meets((chosen := best(x[0])).bit_count(), x[1]) else None,
         instances=with_each_k(labeled_graphs),
         representatives=with_each_k(atlas_graphs),
-        strategy=_random_graphs,
+        strategy=lambda n: _random_graphs(n).map(lambda x: (x[0], min(x[1], x[0].n))),
         of_graph=at_threshold,
-        extent="{n} vertices, with 0 ≤ k ≤ n + 1",
+        extent=COLORING.extent,
         sizes=COLORING.sizes,
     )
 

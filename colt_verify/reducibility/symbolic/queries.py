@@ -47,7 +47,8 @@ def search(program: Program, deadline: Deadline, given: Sequence[Any] = ()) -> S
         if model is None:
             return None
         found = tuple(values.read(model, *pair) for pair in zip(unknowns, free, strict=True))
-        return _shrunk(found, tuple(free), partial(program.run, *given), deadline.within(2))
+        is_true = partial(program.run, *given)
+        return _shrunk(found, tuple(free), is_true, deadline.within(2)) if is_true(*found) else None
 
     try:
         encoded, unknowns = encode(None)
@@ -69,10 +70,10 @@ def search(program: Program, deadline: Deadline, given: Sequence[Any] = ()) -> S
     return Search(impossible=True, trusts=(smt.TRUST, *sorted(encoded.theorems)))
 
 
-def _shrunk(found: Any, shapes: tuple[Shape, ...], is_true: Callable[..., bool], deadline: Deadline) -> Any:
-    """Arguments that stop being a find if one or two parts are made simpler; None if these are no find."""
-    if not is_true(*found):
-        return None
+def _shrunk(
+    found: tuple[Any, ...], shapes: tuple[Shape, ...], is_true: Callable[..., bool], deadline: Deadline
+) -> tuple[Any, ...]:
+    """Arguments that stop being a find if one or two parts are made simpler."""
     while True:
         once = list(simpler(found, shapes))
         twice = (other for step in once for other in simpler(step, shapes))

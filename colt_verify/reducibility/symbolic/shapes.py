@@ -105,7 +105,9 @@ def fitted(value: Any, shape: Any) -> Any:
                 return bool(value)
             if shape is not TRUTH and (shape is not SET or int(value) >= 0):
                 return int(value)
-        elif shape is REAL and isinstance(value, Rational | float) and abs(value) < math.inf:
+        elif shape is REAL and (
+            isinstance(value, Rational) or (isinstance(value, float) and math.isfinite(value))
+        ):
             return Fraction(value)
     elif isinstance(shape, Record):
         if isinstance(value, shape.kind):
@@ -144,7 +146,9 @@ def simpler(value: Any, shape: Any) -> Iterator[Any]:
 def shown(value: Any, shape: Any = None) -> str:
     """The value as a person would write it."""
     if shape is None:
-        return str(value)
+        if type(value) is tuple:
+            return "(" + ", ".join(map(shown, value)) + ")"
+        return f"vertices {list(value)}, edges {list(value.edges)}" if hasattr(value, "adj") else str(value)
     try:
         value = fitted(value, shape)
     except Misfit:
