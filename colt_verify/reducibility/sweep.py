@@ -63,7 +63,7 @@ class _Batch:
 
 def sweep(
     reduction: Reduction | FilePath,
-    graphs: FilePath | Iterable[str] = "-",
+    graphs: FilePath | Iterable[Any] = "-",
     *,
     size: int | None = None,
     select: str | None = None,
@@ -74,7 +74,7 @@ def sweep(
     batch: int | None = None,
     progress: Callable[[int], None] | None = None,
 ) -> Swept:
-    """Check a reduction (a built-in's name, a .py file or the object) on graph6 lines, or a file of them.
+    """Check a reduction (a name, a .py file or the object) on a graph6 file, its lines, or networkx graphs.
 
     Each graph is asked with k = `size`, or else at its chromatic number and just below.
     """
@@ -181,9 +181,9 @@ def _resume(path: FilePath | None, portable: Any, loaded: Reduction, size: int |
     return Checkpoint.load(path, {"reduction": loaded.name, "code": code, "size": size})
 
 
-def _lines(graphs: FilePath | Iterable[str]) -> Generator[str, None, None]:
+def _lines(graphs: FilePath | Iterable[Any]) -> Generator[str, None, None]:
     if not isinstance(graphs, str | os.PathLike):
-        yield from (line.decode() if isinstance(line, bytes) else line for line in graphs)
+        yield from map(_graph6, graphs)
         return
     piped = graphs == "-"
     with (
@@ -191,6 +191,20 @@ def _lines(graphs: FilePath | Iterable[str]) -> Generator[str, None, None]:
         open(sys.stdin.fileno() if piped else graphs, encoding="utf-8-sig", closefd=not piped) as file,
     ):
         yield from file
+
+
+def _graph6(item: Any) -> str:
+    if hasattr(item, "adj"):
+        from networkx import to_graph6_bytes
+
+        if item.is_directed() or item.is_multigraph() or any(v in item[v] for v in item):
+            raise InputError("a sweep takes simple graphs: remove directions, repeated edges and self-loops")
+        item = to_graph6_bytes(item, header=False)
+    if not isinstance(item, str | bytes):
+        raise InputError(
+            f"a {type(item).__name__} is not a graph: give graph6 lines, or a list of networkx graphs"
+        )
+    return item if isinstance(item, str) else item.decode("latin-1")
 
 
 def _unfinished(

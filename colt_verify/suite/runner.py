@@ -11,6 +11,7 @@ from colt_verify.deadline import Deadline, OutOfTime
 from colt_verify.errors import InputError
 from colt_verify.formats.files import FilePath
 from colt_verify.limits import MEMORY, Stopped, run_all
+from colt_verify.shown import Shown
 from colt_verify.suite.claim import Claim, Effort, Outcome
 from colt_verify.suite.discovery import builtin_claims, claims_in, selected
 from colt_verify.verdicts import Result, Verdict
@@ -29,7 +30,7 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Shown):
     """The outcomes in the claims' order. True only if every claim came out as expected."""
 
     outcomes: tuple[Outcome, ...]
@@ -62,7 +63,7 @@ class Report:
 
 
 def verify(
-    *sources: Claim | FilePath,
+    *given: Any,
     select: Sequence[str] = (),
     jobs: int | None = None,
     timeout: float = 60,
@@ -71,7 +72,7 @@ def verify(
     scheduler: str | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
-    """Run claims and files of claims; with none, the built-in suite.
+    """Run claims, reductions, files of them, and lists of these; with none, the built-in suite.
 
     Each claim gets `timeout` seconds and `memory` megabytes. `progress(done, total)` follows the run.
     With the address of a Dask `scheduler`, the claims run on its workers.
@@ -79,6 +80,9 @@ def verify(
     Deadline.after(timeout)
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs is {jobs}: give 1 or more")
+    sources = [source for item in given for source in (item if isinstance(item, list | tuple) else [item])]
+    if given and not sources:
+        raise InputError("the list of claims is empty: to run the built-in suite, give no argument")
     claims = selected(_claims(sources), [select] if isinstance(select, str) else select)
     limits = Limits(timeout, memory, deep)
     ends = (

@@ -83,6 +83,15 @@ def test_from_a_file(tmp_path):
     assert counts(sweep(NAME, tmp_path / "g.g6", size=2, batch=50)) == (Verdict.CHECKED, 52, 26, 26)
 
 
+def test_from_networkx():
+    assert counts(sweep(NAME, [nx.petersen_graph(), nx.complete_graph(4)], size=3)) == (
+        Verdict.CHECKED,
+        2,
+        1,
+        1,
+    )
+
+
 def test_the_first_failing_graph_is_shown():
     file = Path(__file__).parents[2] / "examples" / "broken_reductions.py"
     swept = sweep(file, LINES, select="coloring.third-term-ignored", batch=10)
@@ -196,5 +205,5 @@ def test_a_sweep_on_a_cluster_survives_a_killed_worker(cluster, tmp_path, watche
 
 def test_a_suite_on_a_cluster_survives_a_killed_worker(cluster, tmp_path, watched):
     report = losing_a_worker(cluster, tmp_path, lambda at: verify(watched, select="waits", scheduler=at))
-    assert [o.result for o in report] == [o.result for o in verify(watched, select="waits")]
+    assert [o.result for o in report] == [o.result for o in verify([watched], select="waits")]
     assert report
