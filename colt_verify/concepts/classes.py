@@ -117,7 +117,7 @@ CLASSES = {
     ),
     "intervals": BuiltIn(
         {"n": None, "k": 1},
-        "unions of at most k closed intervals, the empty one too, on the real line or, if n is given, on 1..n",
+        "unions of at most k closed intervals, the empty one too, on the line or, if n is given, on 1..n",
         truth_tables.intervals,
         _line,
         shapes.intervals,

@@ -9,7 +9,9 @@ from typing import Any
 from colt_verify.errors import InputError
 from colt_verify.formulas.parser import parse_claim, parse_name
 from colt_verify.formulas.printer import show
-from colt_verify.formulas.syntax import Node, number, substitute, variables
+from colt_verify.formulas.syntax import Fold, Node, Number, children, number, substitute, variables
+
+MOST_TERMS = 10_000
 
 Vector = tuple[Fraction, ...]  # a point, or the parameters of a hypothesis
 
@@ -62,7 +64,8 @@ def real_class(formula: str | Node, point: str | Iterable[str]) -> RealClass:
     ('a', 'b')
     """
     node = parse_claim(formula) if isinstance(formula, str) else formula
-    given = point.replace(",", " ").split() if isinstance(point, str) else map(str, point)
+    several = isinstance(point, Iterable) and not isinstance(point, str)
+    given = map(str, point) if several else str(point).replace(",", " ").split()
     names = tuple(map(parse_name, given))
     if not names or len(set(names)) < len(names):
         raise InputError("--point must name each coordinate once, as in --point x,y")
@@ -71,8 +74,17 @@ def real_class(formula: str | Node, point: str | Iterable[str]) -> RealClass:
             raise InputError(
                 f"--point names {name}, but the formula has only {', '.join(variables(node)) or 'numbers'}"
             )
+    if _terms(node) > MOST_TERMS:
+        raise InputError(f"with its sums written out the formula has over {MOST_TERMS:,} parts: shorten it")
     title = f"{{{show_point(names)}: {show(node)}}}"
     return RealClass(node, names, title, {"formula": show(node), "point": list(names)})
+
+
+def _terms(node: Node) -> Fraction | int:
+    match node:
+        case Fold(_, body, _, Number(low), Number(high)):
+            return max(1, high - low + 1) * _terms(body)
+    return 1 + sum(map(_terms, children(node)))
 
 
 def show_point(x: Sequence[object]) -> str:

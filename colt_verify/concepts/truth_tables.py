@@ -131,8 +131,8 @@ def threshold_functions(budget: Budget, n: int) -> Tables:
     found: dict[int, tuple[tuple[int, ...], int]] = {0: ((0,) * n, 1)}
     for weights in sorted(product(range(WEIGHTS[n] + 1), repeat=n), key=sum):
         sums, levels, table = [0], [0] * (sum(weights) + 1), 0
-        for w in weights:
-            sums += [total + w for total in sums]
+        for weight in weights:
+            sums += [total + weight for total in sums]
         for x, total in enumerate(sums):
             levels[total] |= 1 << x
         for theta in reversed(range(len(levels))):

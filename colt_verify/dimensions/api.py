@@ -129,7 +129,8 @@ def _nothing(measure: str, title: str, why: str) -> Dimension:
 def _told(cls: FiniteClass | RealClass, measure: str, found: Found, deadline: Deadline) -> Dimension:
     title = cls.title or "the class"
     if isinstance(cls, FiniteClass):
-        title += f" ({len(cls):,} concept{'s' * (len(cls) != 1)}, {len(cls.points):,} point{'s' * (len(cls.points) != 1)})"
+        n, m = len(cls), len(cls.points)
+        title += f" ({n:,} concept{'s' * (n != 1)}, {m:,} point{'s' * (m != 1)})"
         if found.evidence:
             shown = checker.witnessed(cls, measure, found.evidence, NEVER)[0]
             require(str(found.lower) in shown.replace(",", "").split(), "the search's witness is too weak")

@@ -24,6 +24,8 @@ def growth(cls: FiniteClass, deadline: Deadline, size: int | None = None) -> Fou
     """Π(1), ..., Π(size). The bounds are on the last; `values` has those that were settled."""
     n, vc = len(cls.points), vc_dimension(cls, deadline.within(deadline.left / 2))
     assert vc.evidence and isinstance(vc.lower, int) and isinstance(vc.upper, int)
+    if not n:
+        raise InputError("the growth function needs a point: the class has none")
     if size is None:
         too_many = (m for m in range(1, n + 1) if m > USUAL_SIZE or comb(n, m) * len(cls) > AFFORDABLE)
         size = min(n, max(vc.lower + 1, next(too_many, n + 1) - 1))
@@ -31,7 +33,7 @@ def growth(cls: FiniteClass, deadline: Deadline, size: int | None = None) -> Fou
         raise InputError(f"the size is {size}, but the class has {n} points: choose from 1 to {n}")
     sauer = [sum(comb(m, i) for i in range(vc.upper + 1)) for m in range(size + 1)]
     columns = np.ascontiguousarray(cls.matrix.T).view(np.uint8)
-    generators = symmetry.symmetries(cls, deadline.within(min(2, deadline.left / 4)))
+    generators = symmetry.symmetries(cls, deadline)
     sets: list[list[int]] = [[]]
     lower, upper = [1], [1]
     for m in range(1, size + 1):

@@ -18,7 +18,7 @@ from colt_verify.dimensions.result import show_set
 from colt_verify.errors import InputError
 from colt_verify.formats.cells import split_table
 from colt_verify.formats.files import FilePath, read_text
-from colt_verify.formats.graphs import named_graph
+from colt_verify.formats.graphs import END_NAME, named_graph
 from colt_verify.formats.matrices import array_class, bit_matrix, read_matrix
 
 MOST_GIVEN = 2000  # points of a real class
@@ -38,6 +38,8 @@ def concept_class(
         raise InputError("--neighborhoods is for graphs: leave it out")
     if parameters is not None and not callable(source):
         raise InputError("`parameters` is for a predicate: leave it out")
+    if domain is not None and not isinstance(domain, Iterable | os.PathLike):
+        raise InputError(f"the domain is {domain!r}: give the points themselves, as in range(8)")
     if is_formula:
         return _formula_class(source, point)
     if is_graph:
@@ -61,9 +63,7 @@ def concept_class(
             return _predicate_class(lambda c, x: concepts[c](x), range(len(concepts)), domain, deadline)
         cls = array_class(concepts)
     else:
-        raise InputError(
-            f"a {type(source).__name__} is not a class: give a name, a file, a matrix, sets or a graph"
-        )
+        raise InputError(f"{source!r:.60} is not a class: give a name, a file, a matrix, sets or a graph")
     return cls if domain is None else _on_domain(cls, domain)
 
 
@@ -93,15 +93,19 @@ def _file_class(path: FilePath, neighborhoods: str | None) -> FiniteClass:
     suffix = Path(path).suffix.lower()
     if suffix == ".npy" and neighborhoods:
         raise InputError(f"{path} is read as a matrix of concepts: leave out --neighborhoods")
-    if not neighborhoods and (suffix in (".csv", ".tsv", ".npy") or _ends_in_labels(path)):
+    if suffix == ".npy" or (not neighborhoods and _is_matrix(read_text(path), suffix)):
         return read_matrix(path)
     return _neighborhoods(path, neighborhoods)
 
 
-def _ends_in_labels(path: FilePath) -> bool:
-    """Below its first line, is all a matrix? An edge list has a vertex besides 0 and 1, or a single edge."""
-    lines = read_text(path).strip().split("\n", 200)[1:200] if os.path.isfile(path) else []
-    rows = [cells for line in lines if (cells := re.findall(r"[^\s,;]+", line))]
+def _is_matrix(text: str, suffix: str) -> bool:
+    """A file is if it holds only labels below its first line: an edge list has a vertex besides 0 and 1, or
+    a single edge. So is any other .csv, unless its columns are named as an edge list's.
+    """
+    lines = text.strip().split("\n", 200)[:200]
+    first, *rows = [cells for line in lines if (cells := re.findall(r'[^\s,;"]+', line))] or [[]]
+    if suffix in (".csv", ".tsv") and len(list(filter(END_NAME.fullmatch, first))) != 2:
+        return True
     label = re.compile(r"[-+]?[01](\.0*)?(e\+00)?")
     return bool(rows) and all(all(map(label.fullmatch, row if row[1:] else row[0])) for row in rows)
 
@@ -143,13 +147,15 @@ def _distinct(domain: Iterable[Any]) -> list[Any]:
 def _predicate_class(holds: Any, parameters: Any, domain: Any, deadline: Deadline) -> FiniteClass:
     if parameters is None or domain is None:
         raise InputError(
-            "a predicate needs its points and parameters: dimension(holds, domain=..., parameters=...) calls holds(parameter, point)"
+            "a predicate needs its points and parameters: "
+            "dimension(holds, domain=..., parameters=...) calls holds(parameter, point)"
         )
     points, values, rows = _distinct(domain), list(parameters), []
     for value in values:
         deadline.check()
         rows.append([holds(value, x) for x in points])
-    return from_matrix(bit_matrix(rows, "the predicate's table"), points, lambda c: repr(values[c]))
+    matrix = bit_matrix(rows, "the predicate's table").reshape(len(values), len(points))
+    return from_matrix(matrix, points, lambda c: repr(values[c]))
 
 
 def _rows(domain: Any) -> list[Any]:
@@ -182,17 +188,14 @@ def _on_domain(cls: FiniteClass, domain: Any) -> FiniteClass:
 
 def real_points(cls: RealClass, domain: Any) -> list[Vector]:
     """Decimals are exact. A header must name the coordinates, in any order."""
-    rows, d = (
-        [list(row) if np.iterable(row) and not isinstance(row, str) else [row] for row in _rows(domain)],
-        len(cls.point),
-    )
-    names = [name.lower() for name in cls.point]
+    rows = [list(row) if np.iterable(row) and not isinstance(row, str) else [row] for row in _rows(domain)]
+    d, names = len(cls.point), [name.lower() for name in cls.point]
     header = [str(cell).lower() for cell in getattr(domain, "columns", rows[0] if rows else ())]
     if hasattr(domain, "columns"):
         rows = [header, *domain.to_numpy().tolist()]
-    if sorted(header) == sorted(names):
+    if all(header.count(name) == names.count(name) for name in names):
         order = [header.index(name) for name in names] if len(set(names)) == d else range(d)
-        rows = [[row[j] for j in order] if len(row) == d else row for row in rows[1:]]
+        rows = [[row[j] for j in order] if len(row) == len(header) else row for row in rows[1:]]
     if d == len(rows) == 1:
         rows = [[cell] for cell in rows[0]]
     if not 0 < len(rows) <= MOST_GIVEN:

@@ -1,28 +1,29 @@
-"""The Littlestone dimension: the depth of the deepest complete tree of points whose every path is realized."""
+"""The Littlestone dimension: the greatest depth of a complete tree of points with every path realized."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from colt_verify.concepts.finite import FiniteClass
+from colt_verify.concepts.finite import Array, FiniteClass
 from colt_verify.deadline import Deadline, OutOfTime
+from colt_verify.dimensions import symmetry
 from colt_verify.dimensions.result import ENUMERATION, Found, abridged
 
 MEMORY = 1 << 29  # bytes for remembered version spaces
+SYMMETRIC_FROM = 7  # depth from which on a search repays following the symmetries
 
 Tree = Any  # a concept, or [point, the tree after label 0, the tree after label 1]
 
 
 def littlestone_dimension(cls: FiniteClass, deadline: Deadline) -> Found:
-    game, upper = (
-        MistakeGame(cls.columns, deadline, MEMORY // (200 + len(cls) // 8)),
-        len(cls).bit_length() - 1,
-    )
+    game = MistakeGame(cls.columns, deadline, MEMORY // (200 + len(cls) // 8))
+    upper = len(cls).bit_length() - 1
     why = f"a tree of depth {upper + 1} has more leaves than the class has concepts ({len(cls):,})"
     depth, tree, trusts = 0, 0, tuple[str, ...]()
+    generators = symmetry.symmetries(cls, deadline) if upper >= SYMMETRIC_FROM else []
     try:
         while depth < upper:
-            deeper = game.tree(cls.everything, depth + 1, range(len(cls.points)))
+            deeper = game.tree(cls.everything, depth + 1, range(len(cls.points)), generators)
             if deeper is None:
                 upper, why, trusts = depth, f"a search found no tree of depth {depth + 1}", (ENUMERATION,)
             else:
@@ -56,8 +57,12 @@ class MistakeGame:
     capacity: int
     known: dict[tuple[int, int], Tree] = field(default_factory=dict)
 
-    def tree(self, concepts: int, depth: int, points: Sequence[int]) -> Tree:
-        """A tree for this version space, or None. Each answer must leave 2^(depth−1) concepts."""
+    def tree(
+        self, concepts: int, depth: int, points: Sequence[int], symmetries: Sequence[Array] = ()
+    ) -> Tree:
+        """A tree for this version space, or None. Each answer must leave 2^(depth−1) concepts.
+        The symmetries map the version space to itself, so one point stands for its orbit.
+        """
         if not depth:
             return concepts.bit_length() - 1
         if (concepts, depth) in self.known:
@@ -72,12 +77,19 @@ class MistakeGame:
                 useful.append(x)
                 if smaller >= 1 << (depth - 1):
                     splits.append((-smaller, x, held == smaller))
+        tried = set[int]()
         for _, x, label in sorted(splits) if len(useful) >= depth else ():
+            if x in tried:
+                continue
+            fixing: Sequence[Array] = ()
+            if symmetries and depth >= SYMMETRIC_FROM:
+                tried.update(orbit := symmetry.transversal(x, symmetries, len(self.columns)))
+                fixing = symmetry.stabilizer(x, orbit, symmetries)
             ones = concepts & self.columns[x]
             parts = concepts ^ ones, ones
-            if (harder := self.tree(parts[label], depth - 1, useful)) is None:
+            if (harder := self.tree(parts[label], depth - 1, useful, fixing)) is None:
                 continue
-            if (easier := self.tree(parts[not label], depth - 1, useful)) is not None:
+            if (easier := self.tree(parts[not label], depth - 1, useful, fixing)) is not None:
                 found = [x, easier, harder] if label else [x, harder, easier]
                 break
         if len(self.known) >= self.capacity:

@@ -1,4 +1,4 @@
-"""Empirical Rademacher complexity E_σ max_c (1/m)·Σ σ_i·c(x_i), with values ±1, on all m points of a class."""
+"""Empirical Rademacher complexity E_σ max_c (1/m)·Σ σ_i·c(x_i), with values ±1, on all m points."""
 
 import math
 
@@ -12,8 +12,6 @@ from colt_verify.errors import InputError
 
 MISS = 0.01  # the probability that the interval misses the value
 MOST_DRAWS, WORK = 200_000, 2 * 10**10  # WORK bounds draws times entries
-
-__all__ = ["exact_rademacher", "rademacher"]
 
 
 def rademacher(cls: FiniteClass, deadline: Deadline, seed: int = 0) -> Found:
@@ -37,7 +35,7 @@ def rademacher(cls: FiniteClass, deadline: Deadline, seed: int = 0) -> Found:
         draws += batch
     # Each of the draws·m signs moves the mean by at most 2/(draws·m).
     mean, radius = float(total / draws), math.sqrt(2 * math.log(2 / MISS) / (draws * m))
-    reason = f"a {1 - MISS:.0%} confidence interval from {draws:,} random sign vectors (seed {seed}), with values ±1"
+    reason = f"a {1 - MISS:.0%} confidence interval from {draws:,} sign vectors (seed {seed}), with values ±1"
     return Found(
         max(0.0, mean - radius),
         min(1.0, mean + radius),

@@ -7,13 +7,14 @@ have the labelings missed so far, or shows that there are none, which bounds the
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain, count
+from itertools import chain, count, product
 from typing import Any
 
 import numpy as np
 
 from colt_verify.checker.dimension.encoding import OnPoints, some_points
-from colt_verify.checker.dimension.rank import half_planes, rank_bound
+from colt_verify.checker.dimension.polygons import half_planes
+from colt_verify.checker.dimension.rank import leading_bound, leading_monomials, rank_bound
 from colt_verify.checker.dimension.real import texts
 from colt_verify.concepts.samples import digits
 from colt_verify.concepts.shapes import RealClass, Vector, show_point
@@ -79,7 +80,7 @@ class _Search:
                     self.exclude_order_types(deadline.within(deadline.left / 3))
                 else:
                     self.exclude(len(cls.promising) + 1, deadline.within(deadline.left / 3))
-        for m in range(1, min(len(cls.promising), MOST_POINTS) + 1):
+        for m in reversed(range(min(len(cls.promising), MOST_POINTS), 0, -3)):
             if len(self.points) < m and self.shatter(cls.promising[:m], deadline) is not None:
                 break
         patience = FIRST_PATIENCE
@@ -87,7 +88,7 @@ class _Search:
             if (d := len(self.points)) in (self.upper, MOST_POINTS):
                 return
             deadline.check()
-            for step in (self.guess, self.settle, self.narrow):
+            for step in (self.guess, self.divide, self.settle, self.narrow):
                 if len(self.points) == d != self.upper:
                     with suppress(OutOfTime):
                         step(attempt, deadline.within(patience))
@@ -129,6 +130,16 @@ class _Search:
                     and self.shatter(sorted(points), deadline.within(deadline.left / 2)) is None
                 ):
                     return
+
+    def divide(self, attempt: int, deadline: Deadline) -> None:
+        """Look for a coefficient of one sign, which lowers the rank by 1."""
+        if not self.argument or self.argument["by"] != "rank":
+            return
+        for monomial, sign in product(leading_monomials(self.cls), (1, -1)):
+            if found := leading_bound(self.cls, monomial, sign, deadline.within(deadline.left / 4)):
+                argument = {"by": "leading coefficient", "monomial": list(monomial), "sign": sign}
+                self.bound(found[0], argument, *found[1:])
+                return
 
     def settle(self, attempt: int, deadline: Deadline) -> None:
         self.exclude(len(self.points) + 1, deadline)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from colt_verify.formats.files import FilePath
+from colt_verify.shown import Shown
 
 ENUMERATION = "exhaustive search"
 
@@ -27,7 +28,7 @@ class Found:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dimension(Found):
+class Dimension(Found, Shown):
     """True only if the bounds meet, so `assert result` is safe."""
 
     measure: str
@@ -96,9 +97,6 @@ class Dimension(Found):
                 *(f"note: {note}" for note in self.notes),
             ]
         )
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
 
 
 def abridged(lines: list[str], most: int = 16) -> tuple[str, ...]:

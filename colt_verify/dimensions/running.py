@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from time import process_time
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ INTERPRETED_SECONDS = 0.35  # of processor time; less than loading the compiler 
 
 Task = Callable[[], object]
 
+_LOADED = set[object]()  # kernels for which the compiler has been waited for already
+
 
 @dataclass(frozen=True)
 class Kernels:
@@ -28,7 +31,9 @@ class Kernels:
     stop: Array = field(default_factory=lambda: np.zeros(2, np.uint8))
 
     def __call__(self, kernel: Callable[..., Any], *arguments: Any) -> Any:
-        value = (compiled(kernel) if self.compiling else kernel)(*arguments, self.stop)
+        value = (compiled(kernel) if self.compiling or kernel in _LOADED else kernel)(*arguments, self.stop)
+        if self.compiling:
+            _LOADED.add(kernel)
         if self.stop[0]:
             raise OutOfTime
         return value
@@ -44,8 +49,6 @@ def run(tasks: Callable[[Kernels], Iterable[Task]], entries: int, deadline: Dead
 def _run(
     tasks: Callable[[Kernels], Iterable[Task]], call: Kernels, deadline: Deadline, seconds: float
 ) -> bool:
-    from time import process_time
-
     waiting, lock, errors = iter(tasks(call)), threading.Lock(), list[Exception]()
 
     def work() -> None:

@@ -67,7 +67,7 @@ def _evaluate(node: Node, values: Mapping[str, Array]) -> Any:
 
 
 def rounded(value: Fraction) -> float:
-    return float(max(-(10**300), min(10**300, value)))
+    return float(value) if abs(value) < 10**300 else 1e300 if value > 0 else -1e300
 
 
 def random_vectors(rng: np.random.Generator, count: int, length: int, scales: int = len(SCALES)) -> Array:

@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from colt_verify.checker.dimension.finite import gram_bound, tolerated
-from colt_verify.concepts.finite import FiniteClass, masks
+from colt_verify.concepts.finite import Array, FiniteClass, masks
 from colt_verify.deadline import Deadline, OutOfTime
 from colt_verify.dimensions.result import ENUMERATION, Found, abridged
 from colt_verify.errors import InputError
@@ -57,7 +57,7 @@ def sq_dimension(cls: FiniteClass, deadline: Deadline, correlation: Fraction | N
 
 
 def _neighbors(cls: FiniteClass, slack: int, deadline: Deadline) -> list[int]:
-    signs = np.where(cls.matrix, 1, -1).astype(np.float32 if len(cls.points) < 1 << 24 else np.float64)
+    signs: Array = np.where(cls.matrix, 1, -1).astype(np.float32 if len(cls.points) < 1 << 24 else np.float64)
     found = []
     for first in range(0, len(cls), 256):
         deadline.check()

@@ -4,7 +4,7 @@ Color refinement proposes each permutation, and comparing the permuted class con
 costs only time.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 import numpy as np
@@ -14,14 +14,15 @@ from colt_verify.deadline import Deadline
 
 MOST_POINTS, MOST_ENTRIES = 1024, 1 << 26
 DEPTH = 4  # points that are chosen up to symmetry
+MOST_CASES = 20_000
 SAMPLED = 8  # random elements that stand for a stabilizer
 
 Case = tuple[tuple[int, ...], Array]  # the points chosen, and the mask of those that may join them
 
 
 def symmetries(cls: FiniteClass, deadline: Deadline) -> list[Array]:
-    """Generators, found along a chain of stabilizers."""
-    n = len(cls.points)
+    """Generators, found along a chain of stabilizers in a small part of the time that is left."""
+    n, deadline = len(cls.points), deadline.within(min(2, deadline.left / 4))
     if not 1 < n <= MOST_POINTS or n * len(cls) > MOST_ENTRIES:
         return []
     matrix, sizes = cls.matrix, np.diff(cls.starts)
@@ -52,9 +53,11 @@ def symmetries(cls: FiniteClass, deadline: Deadline) -> list[Array]:
     while (counts := np.bincount(path[-1])).max() > 1 and not deadline.passed:
         base.append(int(np.argmax(counts[path[-1]])))
         path.append(singled_out(path[-1], base[-1]))
-    original, found = listing(matrix) if base else None, list[Array]()
+    if not base:
+        return []
+    original, found = listing(matrix), list[Array]()
     for level in reversed(range(len(base))):
-        orbit = _transversal(base[level], found, n)
+        orbit = transversal(base[level], found, n)
         for y in np.flatnonzero(path[level] == path[level][base[level]]).tolist():
             if y in orbit or deadline.passed:
                 continue
@@ -64,12 +67,16 @@ def symmetries(cls: FiniteClass, deadline: Deadline) -> list[Array]:
             image = np.argsort(colors)[np.argsort(np.argsort(path[-1]))]
             if np.array_equal(listing(np.take(matrix, image, axis=1)), original):
                 found.append(image)
-                orbit = _transversal(base[level], found, n)
+                orbit = transversal(base[level], found, n)
     return found
 
 
 def cases(
-    generators: Sequence[Array], allowed: Array, depth: int = DEPTH, chosen: tuple[int, ...] = ()
+    generators: Sequence[Array],
+    allowed: Array,
+    depth: int,
+    chosen: tuple[int, ...] = (),
+    room: int = MOST_CASES,
 ) -> Iterator[Case]:
     """Orbital branching. Every set of allowed points has an image that is a prefix of some case's chosen
     points, or that holds them all and otherwise only points that may join them.
@@ -77,27 +84,36 @@ def cases(
     if not generators or len(chosen) == depth or not allowed.any():
         yield chosen, allowed
         return
-    n, rng, allowed = len(allowed), Random(0), allowed.copy()
+    n, allowed = len(allowed), allowed.copy()
     orbits, seen = [], set[int]()
     for x in np.flatnonzero(allowed).tolist():
         if x not in seen:
-            orbits.append((x, _transversal(x, generators, n)))
+            orbits.append((x, transversal(x, generators, n)))
             seen.update(orbits[-1][1])
-    element = np.arange(n)
+    if len(orbits) > min(room, 0.75 * len(seen)):  # too little symmetry to repay the cases
+        yield chosen, allowed
+        return
     for x, orbit in sorted(orbits, key=lambda pair: -len(pair[1])):
-        stabilizer = []
-        for _ in range(SAMPLED):
-            for generator in rng.choices(generators, k=len(generators) + rng.randrange(2, 6)):
-                element = generator[element]
-            fixing = np.argsort(orbit[element[x]])[element]
-            if (fixing != np.arange(n)).any():
-                stabilizer.append(fixing)
         allowed[x] = False
-        yield from cases(stabilizer, allowed.copy(), depth, (*chosen, x))
+        yield from cases(
+            stabilizer(x, orbit, generators), allowed.copy(), depth, (*chosen, x), room // len(orbits)
+        )
         allowed[list(orbit)] = False
 
 
-def _transversal(x: int, generators: Sequence[Array], n: int) -> dict[int, Array]:
+def stabilizer(x: int, orbit: Mapping[int, Array], generators: Sequence[Array]) -> list[Array]:
+    """Some random elements of the group that fix x, given its transversal."""
+    rng, identity, found = Random(x), orbit[x], []
+    element = identity
+    for _ in range(SAMPLED):
+        for generator in rng.choices(generators, k=len(generators) + rng.randrange(2, 6)):
+            element = generator[element]
+        if ((fixing := np.argsort(orbit[element[x]])[element]) != identity).any():
+            found.append(fixing)
+    return found
+
+
+def transversal(x: int, generators: Sequence[Array], n: int) -> dict[int, Array]:
     """For each point in the orbit of x, a product of generators that takes x there."""
     orbit, queue = {x: np.arange(n)}, [x]
     for y in queue:

@@ -121,9 +121,8 @@ class _Search:
             return
         # Sets of the most balanced points give a first lower bound, below which no case need be split.
         scan((), everything, np.arange(n, dtype=np.int32)[::-1][: most + 2].copy())
-        patience = self.deadline.within(min(2, self.deadline.left / 4))
         generators = (
-            [rank[g[self.order]] for g in symmetry.symmetries(cls, patience)] if wanted() <= most else []
+            [rank[g[self.order]] for g in symmetry.symmetries(cls, self.deadline)] if wanted() <= most else []
         )
         depth = min(symmetry.DEPTH, wanted() - 2)
         for chosen, allowed in symmetry.cases(generators, self.balance >= 1 << (wanted() - 1), depth):

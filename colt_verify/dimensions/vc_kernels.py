@@ -11,6 +11,7 @@ from colt_verify.concepts.finite import Array
 from colt_verify.kernels import lowest_bit, popcount
 
 IDLE_CELLS = 4  # cells are tried from the smallest up, until so many in a row have removed no candidate
+DEAL_FROM = 5  # missing points from which on candidates are dealt into halves
 WORTH_PACKING = 12  # spare candidates from which on a node's subtree repays packing its cells
 
 
@@ -117,6 +118,10 @@ def extend(columns: Array, rows: int, forced: int, d: int, stop: Array) -> Array
 
     The cells at depth s are numbered from 2^s, and each is a run of (word, mask) pairs. A node sorts its
     candidates by the smallest cell that they cause, so that the worst has the most others still to come.
+
+    If its candidates are many, a node deals them into two halves. Of r further points, r/2 lie in
+    the first half or more in the second. So each half in turn is put in `front`, and must give the next
+    `quota` points: far fewer sets of that size are then visited, and most branches end there.
     """
     k, width = columns.shape
     if rows < 1 << d:
@@ -128,6 +133,9 @@ def extend(columns: Array, rows: int, forced: int, d: int, stop: Array) -> Array
     candidates, score = np.empty((d + 1, k), np.uint32), np.empty(k, np.int32)
     count, cursor, chosen = np.empty(d + 1, np.int64), np.empty(d + 1, np.int64), np.empty(d, np.int32)
     bits, layer = np.empty((max(1, d - 2), k, width), np.uint64), np.zeros(d + 1, np.uint32)
+    front, quota, later = np.zeros(d + 1, np.int64), np.zeros(d + 1, np.int64), np.zeros(d + 1, np.int64)
+    in_front = np.zeros((d + 1, k), np.uint8)  # indexed by the depth that dealt the halves
+    dealer = np.zeros(d + 1, np.int64)
     bits[0] = columns  # a node reads the columns in bits[layer[s]]; packing starts a new layer
     for w in range(width):
         word[w], mask[w] = w, ones_between(0, rows - 64 * w)
@@ -138,7 +146,14 @@ def extend(columns: Array, rows: int, forced: int, d: int, stop: Array) -> Array
     while s >= 0 and not stop[steps & 1]:
         steps += 1
         if cursor[s] < 0:
-            s -= 1
+            if later[s]:
+                for j in range(count[s]):
+                    in_front[s, candidates[s, j]] ^= 1
+                front[s] = bring_forward(candidates[s, : count[s]], in_front[s], score)
+                quota[s], later[s] = later[s], 0
+                cursor[s] = min(count[s] - d + s, front[s] - quota[s])
+            else:
+                s -= 1
             continue
         x, now = candidates[s, cursor[s]], layer[s]
         chosen[s], live = x, count[s] - cursor[s] - 1
@@ -174,19 +189,48 @@ def extend(columns: Array, rows: int, forced: int, d: int, stop: Array) -> Array
             continue
         if not missing:
             return chosen
+        ahead, owed = live, max(0, quota[s] - 1)
+        if owed:
+            ahead = 0
+            for j in range(live):
+                ahead += np.int64(in_front[dealer[s], candidates[s + 1, j]])
+            if ahead < owed:
+                continue
         s += 1
-        count[s], cursor[s], layer[s] = live, live - missing if s >= forced else 0, now
+        dealer[s] = dealer[s - 1]
         if s >= forced:
-            sort_by(score, candidates[s], 0, live)
+            sort_by(score, candidates[s], 0, ahead)
+            if not owed and missing >= DEAL_FROM and live >= 3 * missing:
+                for j in range(live):
+                    in_front[s, candidates[s, j]] = 1 - j % 2
+                ahead, owed = bring_forward(candidates[s, :live], in_front[s], score), (missing + 1) // 2
+                dealer[s], later[s] = s, missing + 1 - owed
+        count[s], front[s], quota[s], layer[s] = live, ahead, owed, now
+        cursor[s] = min(live - missing, ahead - owed) if s >= forced else 0
         cells = slice(1 << s, 2 << s)
         scattered = np.int64(free) - s * room > 1.5 * (width + (1 << s))
-        if scattered and missing > 2 and live - missing >= WORTH_PACKING:
+        if scattered and missing > 4 and live - missing >= WORTH_PACKING:
             layer[s] += 1
             pack(bits[now], bits[now + 1], candidates[s, :live], begin[cells], end[cells], word, mask)
         for cell in range(1 << s, 2 << s):
             order[cell] = cell
         sort_by(size, order, 1 << s, 2 << s)
     return np.empty(0, np.int32)
+
+
+def bring_forward(candidates: Array, wanted: Array, spare: Array) -> int:
+    """Move the wanted candidates to the front, in their order, and count them."""
+    count = rest = 0
+    for y in candidates:
+        if wanted[y]:
+            candidates[count] = y
+            count += 1
+        else:
+            spare[rest] = y
+            rest += 1
+    for j in range(rest):
+        candidates[count + j] = spare[j]
+    return count
 
 
 def pack(old: Array, new: Array, points: Array, begin: Array, end: Array, word: Array, mask: Array) -> None:

@@ -119,14 +119,17 @@ def _table_class(text: str, path: FilePath) -> FiniteClass:
     table, skip = table[int(header) :, int(named) :], int(named)
     if (wrong := _wrong_entry(table)) is not None:
         i, j = wrong[0] + header, wrong[1] + skip
+        hint = ". For an edge list, add --neighborhoods closed" * (len(first) <= 3)
         raise InputError(
-            f"{path}, line {lines[i]}, column {j + 1}: {rows[i][j].strip()[:30]!r} is not a label; use 0 and 1, or -1 and 1"
+            f"{path}, line {lines[i]}, column {j + 1}: {rows[i][j].strip()[:30]!r} is not a label; "
+            f"use 0 and 1, or -1 and 1{hint}"
         )
     points: Sequence[Any] = first[skip:] if header else range(table.shape[1])
     if len(set(points)) < len(points):
         repeated = next(name for name in points if points.count(name) > 1)
         raise InputError(
-            f"{path}, line {lines[0]}: two points are called {repeated!r}; give each its own name, or labels 0 and 1"
+            f"{path}, line {lines[0]}: two points are called {repeated!r}; "
+            "give each its own name, or labels 0 and 1"
         )
     notes.append(f"line {lines[0]} names the points" if header else "points are the columns, counted from 0")
     notes += ["the first column names the concepts"] * named

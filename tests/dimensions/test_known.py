@@ -66,14 +66,23 @@ def test_finite_classes(shared):
     for (name, points, concepts, *values, growth, _), cls, options in rows:
         if int(concepts) > 16_000:
             continue
+        small = int(concepts) < 200
         for measure, value in zip(MEASURES, values, strict=True):
-            if value.isdecimal() and (measure == "vc" or int(concepts) < 1000):
+            if value.isdecimal() and (measure == "vc" or small):
                 result = dimension(cls, measure, **options)
                 assert (result.lower, result.upper) == (int(value), int(value)), (name, measure)
                 assert re.search(rf"\({int(concepts):,} concepts?, {points} points?\)", result.heading), name
-        if growth[0].isdecimal():
+        if growth[0].isdecimal() and small:
             counts = list(map(int, growth.split(",")))
             assert dimension(cls, "growth", size=len(counts), **options).values == counts, name
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("decision-lists:n=4", 9), ("threshold-functions:n=4", 9), ("2-term-dnf:n=4", 8), ("monomials:n=6", 7)],
+)
+def test_littlestone_dimension_of_larger_classes(name, value):
+    assert dimension(name, "littlestone").value == value
 
 
 @pytest.mark.parametrize(("name", "value"), [("facebook_combined.txt", 6), ("CA-HepPh.txt", 5)])

@@ -2,48 +2,46 @@
 
 Expand each comparison as f(x, θ) = g(x) + Σ c_i(θ)·φ_i(x). By Dudley's theorem the rank of the φ_i bounds
 its VC dimension, and the Sauer–Shelah lemma bounds the labelings of a combination of comparisons.
-A term that is not polynomial, in the point alone or the parameters alone, counts as one more variable.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
-from itertools import count, product
+from functools import partial, reduce
+from itertools import count, islice
 from math import comb, prod
 
 from flint import fmpq, fmpq_mat
 
-from colt_verify.checker.dimension.encoding import INCREASING, MOST_FACTORS, spelled_out
+from colt_verify.checker.dimension.encoding import INCREASING, some_points, spelled_out
+from colt_verify.checker.dimension.lifting import MOST_PRODUCTS, NotLinear, Polynomial, expanded, uses
 from colt_verify.concepts.shapes import RealClass
-from colt_verify.formulas.printer import show
-from colt_verify.formulas.syntax import CONNECTIVES, Apply, Node, Number, conjuncts, number, variables
+from colt_verify.deadline import Deadline
+from colt_verify.formulas.parser import parse_term
+from colt_verify.formulas.syntax import CONNECTIVES, Apply, Node, Number, apply, number
+from colt_verify.solvers import smt
 
 DUDLEY, SAUER = "Dudley's theorem", "the Sauer–Shelah lemma"
-MOST_PRODUCTS = 20_000
-
-Monomial = tuple[tuple[str, ...], tuple[str, ...]]  # its sorted factors in the parameters, and in the point
-Polynomial = dict[Monomial, Fraction]
-
-
-class _NotLinear(Exception):
-    pass
+MOST_COMPARISONS = 256
 
 
 def rank_bound(cls: RealClass) -> tuple[int, str, tuple[str, ...]] | None:
     """The bound, its reason, and the theorems that it uses."""
-    atoms = list(_comparisons(cls.formula))
-    mixed = [atom for atom in atoms if _uses(cls, atom) == (True, True)]
-    switches = {atom for atom in atoms if _uses(cls, atom) == (True, False)}
-    try:
-        ranks = [_rank(cls, atom) for atom in dict.fromkeys(mixed)]
-        if len(ranks) <= 1 and not switches:
-            return _linear(sum(ranks))
-        if len(mixed) == 1 and mixed[0].op not in ("==", "!=") and {*mixed, *switches} == set(atoms):
-            # Conditions on the parameters add only the constant concepts, which a constant term gives too.
-            return _linear(_rank(cls, mixed[0], constant=True))
-    except _NotLinear:
+    cases = (atom for whole in _comparisons(cls.formula) for atom in _by_cases(cls, whole))
+    if len(atoms := list(islice(cases, MOST_COMPARISONS + 1))) > MOST_COMPARISONS:
         return None
+    mixed = [atom for atom in dict.fromkeys(atoms) if uses(cls, atom) == (True, True)]
+    switches = {atom for atom in atoms if uses(cls, atom) == (True, False)}
+    try:
+        ranks = [_rank(*_difference(cls, atom)) for atom in mixed]
+    except NotLinear:
+        return None
+    if len(ranks) <= 1 and not switches:
+        return _linear(sum(ranks))
+    with suppress(NotLinear):
+        return _linear(_rank(_difference(cls, _only_inequality(cls))[0], constant=True))
     for m in count(1):
         if prod(sum(comb(m, i) for i in range(rank + 1)) for rank in ranks) << len(switches) < 1 << m:
             break
@@ -58,18 +56,37 @@ def _linear(rank: int) -> tuple[int, str, tuple[str, ...]]:
     return rank, f"the functions of the point that the parameters combine have rank {rank}", (DUDLEY,)
 
 
-def half_planes(cls: RealClass) -> int | None:
-    """k, if the formula is a conjunction of k inequalities that are affine in a point of the plane."""
-    parts, affine = conjuncts(cls.formula), {(), *((name,) for name in cls.point)}
-    for part in parts:
-        if len(cls.point) != 2 or not isinstance(part, Apply) or part.op not in ("<", "<=", ">", ">="):
-            return None
-        try:
-            if any(point not in affine for _, point in _expanded(cls, Apply("-", part.args))):
-                return None
-        except _NotLinear:
-            return None
-    return len(parts)
+def leading_bound(
+    cls: RealClass, monomial: tuple[str, ...], sign: int, deadline: Deadline
+) -> tuple[int, str, tuple[str, ...]] | None:
+    """If this monomial's coefficient has one sign in every nonempty concept, divide by it: it then joins g.
+    A coefficient 0 can be raised a little, once the constant term has moved the boundary off the points.
+    """
+    if monomial not in leading_monomials(cls):
+        return None
+    polynomial = _difference(cls, _only_inequality(cls))[0]
+    terms = [
+        reduce(partial(apply, "*"), map(parse_term, parameters), number(sign * c))
+        for (parameters, point), c in polynomial.items()
+        if point == monomial
+    ]
+    negative = apply("<", reduce(partial(apply, "+"), terms), number(0))
+    if not some_points(replace(cls, formula=apply("and", cls.formula, negative)), 1, [1], deadline)[0].unsat:
+        return None
+    rank = _rank(polynomial, constant=True, fixed=True)
+    why = (
+        f"the coefficient of {'*'.join(monomial)} has one sign, and the other functions have rank {rank - 1}"
+    )
+    return rank - 1, why, (DUDLEY, smt.TRUST)
+
+
+def leading_monomials(cls: RealClass) -> list[tuple[str, ...]]:
+    """Those to try in `leading_bound`, the highest first."""
+    try:
+        polynomial = _difference(cls, _only_inequality(cls))[0]
+    except NotLinear:
+        return []
+    return sorted({point for (_, point), c in polynomial.items() if point and c}, key=lambda x: (-len(x), x))
 
 
 def _comparisons(node: Node) -> Iterator[Apply]:
@@ -81,61 +98,77 @@ def _comparisons(node: Node) -> Iterator[Apply]:
         yield node
 
 
-def _uses(cls: RealClass, node: Node) -> tuple[bool, bool]:
-    """Does it mention a parameter? A coordinate?"""
-    names = set(variables(node))
-    return bool(names - set(cls.point)), bool(names & set(cls.point))
+def _by_cases(cls: RealClass, atom: Apply) -> Iterator[Apply]:
+    """Comparisons that decide this one, in which no abs, min, max or if mixes parameters with the point."""
+    if (split := _branches(cls, atom)) is None:
+        yield atom
+        return
+    for part in split:
+        for smaller in _comparisons(part):
+            yield from _by_cases(cls, smaller)
 
 
-def _rank(cls: RealClass, comparison: Apply, constant: bool = False) -> int:
-    left, right = sorted(comparison.args, key=lambda side: not _uses(cls, side)[1])
-    # With F increasing and t free of the point, F(u) compares with t as u does with some constant.
-    while isinstance(left, Apply) and left.op in INCREASING and not _uses(cls, right)[1]:
-        left, right, constant = left.args[0], number(0), True
+def _branches(cls: RealClass, node: Node) -> tuple[Node, Node, Node] | None:
+    """A condition, and what the node is where that holds, and where it fails."""
+    node = spelled_out(node)
+    if not isinstance(node, Apply) or uses(cls, node) != (True, True):
+        return None
+    match node:
+        case Apply("if", (condition, a, b)):
+            return condition, a, b
+        case Apply("abs", (a,)):
+            return apply(">=", a, number(0)), a, apply("neg", a)
+        case Apply("min" | "max" as op, (a, *rest)):
+            b = Apply(op, tuple(rest)) if rest[1:] else rest[0]
+            return apply("<=" if op == "min" else ">=", a, b), a, b
+    for i, arg in enumerate(node.args):
+        if split := _branches(cls, arg):
+            a, b = (Apply(node.op, (*node.args[:i], part, *node.args[i + 1 :])) for part in split[1:])
+            return split[0], a, b
+    return None
+
+
+def _only_inequality(cls: RealClass) -> Apply:
+    """The one comparison that mentions the point. The others add only the constant concepts."""
+    atoms = [atom for atom in _comparisons(cls.formula) if uses(cls, atom)[1]]
+    if len(atoms) != 1 or atoms[0].op in ("==", "!="):
+        raise NotLinear
+    return atoms[0]
+
+
+def _difference(cls: RealClass, comparison: Apply) -> tuple[Polynomial, bool]:
+    """What is compared with 0, and whether a free constant must be added to it.
+    With F strictly monotone and t free of the point, F(u) compares with t as u does with some constant.
+    """
+    left, right = sorted(comparison.args, key=lambda side: not uses(cls, side)[1])
+    constant = False
+    while not uses(cls, right)[1] and (inner := _under_monotone(left)):
+        left, right, constant = inner, number(0), True
+    return expanded(cls, Apply("-", (left, right))), constant
+
+
+def _under_monotone(node: Node) -> Node | None:
+    match node:
+        case Apply(op, (u,)) if op in INCREASING:
+            return u
+        case Apply("/", (Number(k), Apply("+", terms))) if k:  # the logistic function
+            match terms:
+                case (Number(c), Apply("exp", (u,))) | (Apply("exp", (u,)), Number(c)) if c >= 0:
+                    return u
+    return None
+
+
+def _rank(polynomial: Polynomial, constant: bool, fixed: bool = False) -> int:
+    """Of the φ_i, with the function 1 if `constant`, and with g if `fixed`."""
     functions: dict[tuple[str, ...], dict[tuple[str, ...], Fraction]] = defaultdict(dict)
-    for (parameters, point), coefficient in _expanded(cls, Apply("-", (left, right))).items():
-        if parameters and coefficient:
+    for (parameters, point), coefficient in polynomial.items():
+        if (parameters or fixed) and coefficient:
             functions[parameters][point] = coefficient
-    rows = [*functions.values(), *([{(): Fraction(1)}] if constant else [])]
+    rows = list(functions.values())
+    if constant:
+        rows.append({(): Fraction(1)})
     columns = list({point for row in rows for point in row})
     if len(rows) * len(columns) > 50 * MOST_PRODUCTS:
-        raise _NotLinear
+        raise NotLinear
     entries = [fmpq(*row.get(point, 0).as_integer_ratio()) for row in rows for point in columns]
     return int(fmpq_mat(len(rows), len(columns), entries).rank())
-
-
-def _expanded(cls: RealClass, node: Node) -> Polynomial:
-    match spelled_out(node):
-        case Number(value):
-            return {((), ()): value}
-        case Apply("neg", (a,)):
-            return {monomial: -c for monomial, c in _expanded(cls, a).items()}
-        case Apply("-", (a, b)):
-            return _expanded(cls, Apply("+", (a, Apply("neg", (b,)))))
-        case Apply("+", args):
-            total: Polynomial = defaultdict(Fraction)
-            for arg in args:
-                for monomial, c in _expanded(cls, arg).items():
-                    total[monomial] += c
-            return total
-        case Apply("*", args):
-            return reduce(_times, (_expanded(cls, arg) for arg in args))
-        case Apply("^", (a, Number(k))) if k % 1 == 0 < k <= MOST_FACTORS:
-            return reduce(_times, [_expanded(cls, a)] * int(k))
-        case Apply("/", (a, Number(value))) if value:
-            return _times(_expanded(cls, a), {((), ()): 1 / value})
-        case Apply("/", (a, b)) if a != number(1):
-            return _times(_expanded(cls, a), _expanded(cls, Apply("/", (number(1), b))))
-    parameter, coordinate = _uses(cls, node)
-    if parameter and coordinate:
-        raise _NotLinear
-    return {((show(node),), ()) if parameter else ((), (show(node),)): Fraction(1)}
-
-
-def _times(p: Polynomial, q: Polynomial) -> Polynomial:
-    if len(p) * len(q) > MOST_PRODUCTS or any(len(a) + len(b) > 4 * MOST_FACTORS for a, b in p):
-        raise _NotLinear
-    result: Polynomial = defaultdict(Fraction)
-    for ((a, x), c), ((b, y), d) in product(p.items(), q.items()):
-        result[tuple(sorted(a + b)), tuple(sorted(x + y))] += c * d
-    return result

@@ -8,7 +8,8 @@ from typing import Any
 
 from colt_verify.checker.certificate import Invalid, require
 from colt_verify.checker.dimension.encoding import OnPoints, some_points
-from colt_verify.checker.dimension.rank import half_planes, rank_bound
+from colt_verify.checker.dimension.polygons import half_planes
+from colt_verify.checker.dimension.rank import leading_bound, rank_bound
 from colt_verify.concepts.finite import FiniteClass, from_matrix, unpacked
 from colt_verify.concepts.samples import label_mask
 from colt_verify.concepts.shapes import RealClass, Vector, show_point
@@ -49,6 +50,12 @@ def upper_bound(
     if evidence["by"] == "rank":
         if (found := rank_bound(cls)) is None:
             raise Invalid("the formula is not linear in functions of its parameters")
+        return found[0], found[2]
+    if evidence["by"] == "leading coefficient":
+        require(evidence["sign"] in (1, -1), "the sign is neither 1 nor -1")
+        if (found := leading_bound(cls, tuple(evidence["monomial"]), evidence["sign"], deadline)) is None:
+            deadline.check()
+            raise Invalid("the coefficient of the monomial is not shown to have that sign")
         return found[0], found[2]
     m = evidence["points"]
     require(type(m) is int and 0 < m <= MOST_POINTS, "the number of points is out of range")
