@@ -1,13 +1,14 @@
-"""The whole built-in suite, and each command on a tiny input."""
+"""The whole built-in suite, each command on a tiny input, and long claim files."""
 
 import os
 import shlex
+import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from benchmarks.measure import colt, table
+from benchmarks.measure import colt, table, timed
 from colt_verify.verdicts import Verdict
 
 RUNS = 3
@@ -17,6 +18,7 @@ FILES = {
     "one.toml": '[claims.square]\nclaim = "x^2 >= 0"\n',
 }
 COMMANDS = [
+    ["--help"],
     ["bound", "1 - x <= exp(-x)", "--certificate", "proof.json"],
     ["bound", "1 - x < exp(-x)"],
     ["check", "proof.json"],
@@ -52,7 +54,10 @@ def tiny_commands():
         for name, text in FILES.items():
             Path(folder, name).write_text(text)
         for command in COMMANDS:
-            runs = [colt(*command, cwd=folder, limit=60) for _ in range(RUNS)]
+            runs = [
+                timed(sys.executable, "-m", "colt_verify", *command, cwd=folder, limit=60)
+                for _ in range(RUNS)
+            ]
             if any(run.status not in (0, 1) or not run.output for run in runs):
                 raise RuntimeError(f"colt {shlex.join(command)} gave no answer")
             seconds = [run.seconds for run in runs]
@@ -65,6 +70,18 @@ def tiny_commands():
             ]
 
 
+def claim_files():
+    with tempfile.TemporaryDirectory() as folder:
+        for count, command in ((100, "verify"), (1000, "verify"), (1000, "list"), (10_000, "list")):
+            path = Path(folder, "many.toml")
+            claims = (f'[claims.c{i}]\nclaim = "x^2 <= {i + 1}*x"\n' for i in range(count))
+            path.write_text('assume = "0 < x < 1"\n' + "".join(claims))
+            run = colt(command, path)
+            if run.status:
+                raise RuntimeError(f"colt {command} failed on {count} true claims")
+            yield [f"`colt {command}`", f"{count:,}", f"{run.seconds:.1f}", f"{run.megabytes:.0f}"]
+
+
 def section():
     return f"""## The suite and the commands
 
@@ -72,7 +89,11 @@ One run of `colt verify` with {os.cpu_count()} workers, timed as a whole process
 
 {table(["Measure", "Value"], whole_suite())}
 
-Each command on a tiny input, {RUNS} times, as a whole process. Target: 1 s.
+Each command on a tiny input, {RUNS} times, as a whole process. Target: 1 s, and 0.3 s for `--help`.
 
 {table(["Command", "First s", "Median s", "Median CPU s", "Peak MB"], tiny_commands())}
+
+Files of easy claims.
+
+{table(["Command", "Claims", "Seconds", "Peak MB"], claim_files())}
 """
