@@ -1,12 +1,8 @@
 """Timing whole processes, and printing tables."""
 
 import json
-import os
 import subprocess
 import sys
-import tempfile
-import threading
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,24 +22,24 @@ class Timed:
         return json.loads(self.output)
 
 
+# A process's peak memory starts at its parent's, so a small interpreter starts and measures the command.
+_MEASURE = """
+import os, signal, sys, time
+began, pid = time.perf_counter(), os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ, file_actions=[
+    (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)])
+signal.signal(signal.SIGALRM, lambda *_: os.kill(pid, signal.SIGKILL))
+signal.setitimer(signal.ITIMER_REAL, float(sys.argv[1]))
+_, status, usage = os.wait4(pid, 0)
+print(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024,
+      os.waitstatus_to_exitcode(status), file=sys.stderr)
+"""
+
+
 def timed(*command, limit=600, cwd=None):
-    with tempfile.TemporaryFile("w+") as output:
-        began = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=subprocess.DEVNULL, cwd=cwd)
-        timer = threading.Timer(limit, process.kill)
-        timer.start()
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        timer.cancel()
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        return Timed(
-            seconds,
-            usage.ru_utime + usage.ru_stime,
-            usage.ru_maxrss / 1024,
-            process.returncode,
-            output.read(),
-        )
+    command = [sys.executable, "-S", "-c", _MEASURE, *map(str, (limit, *command))]
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=True)
+    *figures, status = done.stderr.split()
+    return Timed(*map(float, figures), int(status), done.stdout)
 
 
 def colt(*arguments, limit=600, cwd=None):

@@ -1,17 +1,22 @@
 """Proving or refuting a bound. No verdict leaves here before the checker has replayed its certificate."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
+
+from flint import ctx as arb_context
 
 from colt_verify.bounds.deciding import Finding, search
 from colt_verify.bounds.explaining import WRITERS, counterexample_lines, proof_lines
 from colt_verify.bounds.repairs import repair
-from colt_verify.checker.bound import statement_in, verdict_at
-from colt_verify.checker.bound.obligations import conditions
+from colt_verify.checker.bound import point_in, statement_in, verdict_at
+from colt_verify.checker.bound.expressions import Unsupported
+from colt_verify.checker.bound.intervals import PRECISION
+from colt_verify.checker.bound.obligations import conditions, sequents
 from colt_verify.checker.certificate import Invalid, replay
 from colt_verify.deadline import Deadline, OutOfTime
-from colt_verify.formulas.parser import parse_term
 from colt_verify.formulas.statement import Formula, Statement, read_statement
 from colt_verify.formulas.syntax import variables
 from colt_verify.limits import Stopped, run_limited
@@ -62,7 +67,7 @@ def bound(
 
     def run() -> BoundResult:
         result = decide(statement, deadline, latex=latex)
-        if result.certificate is None or "point" not in result.certificate:
+        if result.certificate is None or "proofs" in result.certificate:
             return result
         return replace(
             result, repair=repair(result.certificate, deadline.within(min(REPAIR_SECONDS, deadline.left / 2)))
@@ -70,7 +75,7 @@ def bound(
 
     result = run_limited(run, seconds=timeout + 0.1)
     return (
-        BoundResult(Verdict.UNKNOWN, result.reason, reading=reading(statement))
+        BoundResult(Verdict.UNKNOWN, result.reason, reading=str(statement))
         if isinstance(result, Stopped)
         else result
     )
@@ -83,12 +88,17 @@ def decide(statement: Statement, deadline: Deadline, *, latex: bool = False) -> 
 
 
 def reading(statement: Statement) -> str:
-    partial = any(
-        variables(need.requirement)
-        for given in statement.assumptions
-        for need in conditions(given, (), (), ())
-    )
-    return f"{statement}" + " (except where an assumption has no value)" * partial
+    """The statement, and a reminder unless each assumption plainly has a value given the simple ones."""
+    needs = {given: list(conditions(given, (), (), ())) for given in statement.assumptions}
+    simple = [given for given in needs if not any(variables(need.requirement) for need in needs[given])]
+    with suppress(Unsupported), arb_context.workprec(PRECISION):
+        if all(
+            s.evident
+            for need in chain(*needs.values())
+            for s in sequents((*simple, *need.guards), need.requirement, statement.integers)
+        ):
+            return str(statement)
+    return f"{statement} (except where an assumption has no value)"
 
 
 def accepted(finding: Finding, deadline: Deadline, latex: bool = False) -> BoundResult:
@@ -101,8 +111,8 @@ def accepted(finding: Finding, deadline: Deadline, latex: bool = False) -> Bound
     except OutOfTime:
         return BoundResult(Verdict.UNKNOWN, "a proof was found, but there was no time to check it")
     statement, write = statement_in(certificate), WRITERS["latex" if latex else "text"]
-    if "point" in certificate:
-        point = {name: parse_term(text) for name, text in certificate["point"].items()}
+    if "proofs" not in certificate:
+        point = point_in(certificate)
         _, term = verdict_at(statement, point)
         lines = (
             [f"{write(term)} has no value there"]

@@ -1,14 +1,19 @@
 """A certificate as numbered steps that a person can follow."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from flint import arb, fmpq
 from flint import ctx as arb_context
 
+from colt_verify.bounds.numeric import ESTIMATED, Point
 from colt_verify.bounds.readable import comparison, formula
-from colt_verify.checker.bound import goals_of, vanishes
+from colt_verify.checker.bound import goals_of, point_in, statement_in, vanishes
+from colt_verify.checker.bound.context import context
+from colt_verify.checker.bound.expressions import Unsupported
 from colt_verify.checker.bound.intervals import PRECISION
 from colt_verify.checker.bound.lemmas import LEMMAS, statement_of
+from colt_verify.checker.bound.normal import translate
 from colt_verify.checker.bound.polynomial import query
 from colt_verify.checker.bound.ranges import range_of, solve
 from colt_verify.checker.bound.rules import Step, infer
@@ -20,7 +25,7 @@ from colt_verify.formulas.latex import latex
 from colt_verify.formulas.parser import parse_term
 from colt_verify.formulas.printer import show
 from colt_verify.formulas.statement import Statement
-from colt_verify.formulas.syntax import RELATIONS, Apply, Node, Variable, apply
+from colt_verify.formulas.syntax import RELATIONS, Apply, Node, Variable, apply, substitute
 
 Writer = Callable[[Node], str]
 WRITERS: dict[str, Writer] = {"text": show, "latex": lambda node: f"${latex(node)}$"}
@@ -60,6 +65,8 @@ def proof_lines(certificate: Certificate, write: Writer) -> list[str]:
         where = f", where {', '.join(write(comparison(fact)) for fact in new)}" if new else ""
         goal = "a contradiction" if s.goal == FALSE else write(comparison(s.goal))
         rest = f" This leaves {', '.join(f'({child})' for child in children)}." if children else ""
+        if not children and step["rule"] not in ("intervals", "arithmetic"):
+            rest = " The rest follows from the signs of the terms."
         lines[number - 1] = f"({number}) Show {goal}{where}. {_reason(s, step, write)}.{rest}"
         return number
 
@@ -67,6 +74,9 @@ def proof_lines(certificate: Certificate, write: Writer) -> list[str]:
         roots = goals_of(certificate)
         steps = _walk(roots, certificate["proofs"])
         starts = [visit(None) for _ in roots]
+        if "point" in certificate:
+            claim = substitute(statement_in(certificate).claim, point_in(certificate))
+            return [*_estimated_sides(claim, write), "The opposite of the claim is proved there.", *lines]
     if not starts:
         return ["In normal form, this follows from the signs of the terms."]
     return [f"In normal form, this comes to {', '.join(f'({start})' for start in starts)}.", *lines]
@@ -164,6 +174,14 @@ def counterexample_lines(statement: Statement, point: Mapping[str, Node], write:
         )
         for name, side, x in zip(("left", "right"), link.args, sides, strict=True):
             yield f"{name} side: {write(side)} {_numeral(x, digits)}"
+
+
+def _estimated_sides(claim: Node, write: Writer) -> Iterator[str]:
+    if isinstance(claim, Apply) and claim.op in RELATIONS:
+        with suppress(Unsupported):
+            for name, side in zip(("left", "right"), claim.args, strict=True):
+                if (x := Point({}, ESTIMATED)(translate(context(), side))).is_finite():
+                    yield f"{name} side: {write(side)} ≈ {x.str(9, radius=False)}"
 
 
 def _deciding(claim: Node, point: Mapping[str, Node]) -> Iterator[Apply]:

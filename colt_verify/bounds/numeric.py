@@ -1,18 +1,22 @@
 """Quick values of normal forms at sample points. They only suggest: nothing here decides a verdict."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 from flint import arb, fmpq
 
-from colt_verify.checker.bound.context import Fact
-from colt_verify.checker.bound.expressions import Atom, Expr, Rational
+from colt_verify.bounds.proposals import antiderivative
+from colt_verify.checker.bound.context import Fact, context
+from colt_verify.checker.bound.expressions import Atom, Expr, Rational, Unsupported, variable
 from colt_verify.checker.bound.intervals import MAX_SUMMED, NEGATIVE, NULL, POSITIVE
 from colt_verify.formulas.evaluate import binomial
 
 Ball = Any  # an arb; nan where a term is undefined or out of reach
 
 MAX_UNSHARED = 1500  # terms of a sum with parameters, which each point adds up anew
+ESTIMATED = 10**60  # as the longest sum: long sums are estimated, and not added up
+HEAD = 20  # terms that an estimate does add up
 NAN = arb("nan")
 
 
@@ -46,22 +50,39 @@ class Point:
     def fold(self, a: Atom) -> Ball:
         index, body, low, high = a.args
         first, last = _integer(self(low)), _integer(self(high))
-        longest = (
-            min(self.longest_sum, MAX_UNSHARED)
-            if body.free != index.free
-            else self.longest_sum
-            if a.free
-            else MAX_SUMMED
-        )
-        if first is None or last is None or last - first > longest:
+        if first is None or last is None:
             return NAN
-        partial = (
-            _partial_results(a.op, body, first) if body.free == index.free else [arb(int(a.op == "prod"))]
+        if self.longest_sum == ESTIMATED:
+            return self.estimate(a, first, last) if last - first > 2 * HEAD else self.partial(a, first, last)
+        if not a.free:
+            return (
+                self.estimate(a, first, last) if last - first > MAX_SUMMED else self.partial(a, first, last)
+            )
+        longest = self.longest_sum if body.free == index.free else min(self.longest_sum, MAX_UNSHARED)
+        return NAN if last - first > longest else self.partial(a, first, last)
+
+    def partial(self, a: Atom, first: int, last: int) -> Ball:
+        index, body = a.args[:2]
+        results = (
+            _shared_results(a.op, body, first) if body.free == index.free else [arb(int(a.op == "prod"))]
         )
-        for i in range(first + len(partial) - 1, last + 1):
-            term = Point({**self.values, index.atoms[0]: arb(i)}, self.longest_sum)(body)
-            partial.append(partial[-1] + term if a.op == "sum" else partial[-1] * term)
-        return partial[max(0, last + 1 - first)]
+        for i in range(first + len(results) - 1, last + 1):
+            term = self.at(index, i)(body)
+            results.append(results[-1] + term if a.op == "sum" else results[-1] * term)
+        return results[max(0, last + 1 - first)]
+
+    def estimate(self, a: Atom, first: int, last: int) -> Ball:
+        """The first terms, and an integral by the midpoint rule, with twice its likely error."""
+        index, body = a.args[:2]
+        if a.op != "sum" or (integral := _integral(body, index.atoms[0])) is None:
+            return NAN
+        ends = first + HEAD, last
+        error = sum(abs(self.at(index, i + 1)(body) - self.at(index, i)(body)) for i in ends) / 12
+        start, end = (self.at(index, arb(i) + 0.5)(integral) for i in ends)
+        return self.partial(a, first, first + HEAD) + end - start + error * arb(0, 1)
+
+    def at(self, index: Expr, i: Ball) -> "Point":
+        return Point({**self.values, index.atoms[0]: arb(i)}, self.longest_sum)
 
     def sign(self, u: Expr) -> int:
         """The sign if it is certain, and otherwise no sign at all."""
@@ -81,9 +102,16 @@ class Point:
 
 
 @lru_cache(maxsize=32)
-def _partial_results(op: str, body: Expr, first: int) -> list[Ball]:
+def _shared_results(op: str, body: Expr, first: int) -> list[Ball]:
     """All points share the partial sums of a term without parameters."""
     return [arb(int(op == "prod"))]
+
+
+@lru_cache(maxsize=64)
+def _integral(body: Expr, i: str) -> Expr | None:
+    with suppress(Unsupported):
+        return antiderivative(context(tuple(Fact(variable(x), POSITIVE) for x in sorted(body.free))), body, i)
+    return None
 
 
 def ball(q: Rational) -> Ball:

@@ -10,7 +10,7 @@ from random import Random
 
 from flint import arb
 
-from colt_verify.bounds.numeric import MAX_UNSHARED, Ball, Point, ball
+from colt_verify.bounds.numeric import ESTIMATED, HEAD, MAX_UNSHARED, Ball, Point, ball
 from colt_verify.bounds.readable import formula
 from colt_verify.bounds.sampling import Gene, Sampler, random_gene, sampler
 from colt_verify.checker.bound import polynomial
@@ -105,7 +105,8 @@ class Descent:
 
     def failures(self, tries: int, ties: int = 0) -> Iterator[tuple[list[Gene], bool]]:
         """Genes at which the goal certainly fails; and up to `ties` where a strict one may be tight."""
-        tries = tries * 60 // (min(self.longest_sum, MAX_UNSHARED) + 30) + 4 if self.source.summed else tries
+        terms = 4 * HEAD if self.longest_sum == ESTIMATED else min(self.longest_sum, MAX_UNSHARED)
+        tries = tries * 60 // (terms + 30) + 4 if self.source.summed else tries
         gauge = self.gauge()
         starts = []
         for i in range(tries if self.source.order else 1):

@@ -8,11 +8,10 @@ from itertools import permutations
 
 from colt_verify.bounds.deciding import search, search_against
 from colt_verify.bounds.refuting import simple_points
-from colt_verify.checker.bound import Point, statement_in, verdict_at
+from colt_verify.checker.bound import Point, point_in, statement_in, verdict_at
 from colt_verify.checker.bound.obligations import conditions
 from colt_verify.checker.certificate import Certificate, Invalid, replay
 from colt_verify.deadline import Deadline, OutOfTime
-from colt_verify.formulas.parser import parse_term
 from colt_verify.formulas.printer import show
 from colt_verify.formulas.statement import Statement
 from colt_verify.formulas.syntax import Apply, Node, Number, Variable, apply, number, variables
@@ -24,7 +23,7 @@ _FAILURES = (Verdict.REFUTED, Verdict.UNDEFINED)
 def repair(certificate: Certificate, deadline: Deadline) -> str | None:
     """The first small change that the checker accepts a proof of, given the certificate of a failure."""
     statement = statement_in(certificate)
-    points = [{name: parse_term(text) for name, text in certificate["point"].items()}]
+    points = [point_in(certificate)]
     with suppress(OutOfTime, Invalid):
         for changed, description in _changes(statement, points[0]):
             deadline.check()
@@ -33,7 +32,7 @@ def repair(certificate: Certificate, deadline: Deadline) -> str | None:
             ):
                 continue
             if found := search_against(changed, deadline, rounds=1).certificate:
-                points.append({name: parse_term(text) for name, text in found["point"].items()})
+                points.append(point_in(found))
             elif (found := search(changed, deadline).certificate) and found["verdict"] == Verdict.PROVED:
                 replay(found, deadline.within(1))
                 return description
@@ -61,7 +60,12 @@ def _changes(statement: Statement, point: Point) -> Iterator[tuple[Statement, st
         return replace(statement, claim=other), f"{show(other)} is proved"
 
     _, undefined = verdict_at(statement, point)
-    for need in conditions(claim, (), (), statement.variables):
+    needs = list(conditions(claim, (), (), statement.variables))
+    whole = [need.requirement for need in needs if need.requirement.op == "==" and not need.indices]
+    if undefined and (counts := set(variables(*whole)) - statement.integers):
+        described = f"it is proved with --int {','.join(sorted(counts))}"
+        yield replace(statement, integers=statement.integers | counts), described
+    for need in needs:
         if need.term == undefined and not need.indices:
             yield assuming(need.requirement)
     if isinstance(claim, Apply) and claim.op in ("<", ">"):

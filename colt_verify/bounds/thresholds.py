@@ -130,17 +130,15 @@ def _threshold(name: str, statement: Statement, sign: int, timeout: float) -> Th
             f"{name} is not a variable of the claim: choose one of {', '.join(statement.variables) or 'none'}"
         )
     bracket = _Bracket(statement_in(statement.as_json()), name, sign, deadline.within(timeout * 0.95))
-    found = run_limited(bracket.run, seconds=timeout + 0.5)
-    lower, upper, evidence = (None, None, ()) if isinstance(found, Stopped) else found
+    found = run_limited(lambda: (reading(statement), *bracket.run()), seconds=timeout + 0.5)
+    read, lower, upper, evidence = (str(statement), None, None, ()) if isinstance(found, Stopped) else found
     if sign < 0:
         lower, upper = (None if end is None else -end for end in (upper, lower))
     parts = [part.certificate for part in evidence if part.certificate]
     certificate = (
         envelope("threshold", AND.join(part["statement"] for part in parts), parts=parts) if parts else None
     )
-    return Threshold(
-        name, lower, upper, reading(statement), evidence, certificate, name in statement.integers
-    )
+    return Threshold(name, lower, upper, read, evidence, certificate, name in statement.integers)
 
 
 @dataclass

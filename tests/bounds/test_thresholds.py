@@ -1,5 +1,6 @@
 import math
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -38,6 +39,11 @@ def test_an_irrational_constant_is_enclosed():
     assert found and found.lower < 2 / math.e < found.upper
 
 
+def test_a_constant_that_only_very_long_sums_approach():
+    found = least("C", "sum(1/sqrt(t), t, 1, T) <= C*sqrt(T)", ["T >= 1"], "T", timeout=200)
+    assert found and found.lower < 2 == found.upper and check(found.certificate)
+
+
 def test_the_last_failure_counts_and_not_the_first_success():
     assert least("n", "2^n >= n^2", ["n >= 0"], "n", timeout=200).upper == 4
 
@@ -59,3 +65,7 @@ def test_no_constant_will_do():
 def test_an_absent_variable_is_refused():
     with pytest.raises(InputError, match="not a variable"):
         least("m", "x <= x + 1")
+
+
+def test_a_stored_certificate_replays():
+    assert "n >= 4" in check(Path(__file__).with_name("threshold-v1.json")).statement

@@ -59,7 +59,9 @@ PAIRS = [
     ("prod(1-2^(-i),i,1,n) >= 1/4", "prod(1-2^(-i),i,1,n) >= 0.29", "n>=1", "n"),
     ("sum(min(1,a/t),t,1,T) <= a*(1+ln(T/a))+1", "sum(min(1,a/t),t,1,T) <= a*ln(T/a)+1", "1<=a<=T", "T"),
     ("floor(log2(n))+1 == ceil(log2(n+1))", "floor(log2(n))+1 == ceil(log2(n))", "n>=1", "n"),
-    ("sqrt(a)+sqrt(ln(b)) <= sqrt(m)", "sqrt(a)+sqrt(ln(b)) < sqrt(m)", "a>0;b>1;m>=2*a+2*ln(b)", ""),
+    ("sqrt(a)+sqrt(ln(b)) <= sqrt(m)", "sqrt(a)+sqrt(ln(b)) <= sqrt(0.99*m)", "a>0;b>1;m>=2*a+2*ln(b)", ""),
+    ("sum(1/t,t,1,T) <= ln(T)+1", "sum(1/t,t,1,T) <= 0.99*ln(T)+1", "T>=1", "T"),
+    ("sum(1/t,t,1,10^9) <= 21.301", "sum(1/t,t,1,10^9) <= 21.3", "", ""),
     ("x <= sqrt(2)", "x < sqrt(2)", "x^2 == 2", ""),
 ]
 
@@ -102,7 +104,19 @@ def test_domains(claim, assume, integers, verdict):
 
 def test_a_claim_beyond_the_prover_is_unknown_and_not_true():
     result = run("abs(2^a - 3^b) > 1", "a > 3; b > 2", "a,b", seconds=0.5)
-    assert result.verdict == "unknown" and not result
+    assert result.verdict == "unknown" and not result and "no counterexample" in result.scope
+
+
+def test_the_reading_says_when_an_assumption_excludes_points():
+    assert "no value" in run("x > 0", "ln(x) < 5").reading
+    assert "no value" not in run("x > 0", "x > 1; ln(x) < 5").reading
+
+
+def test_a_proved_refutation_needs_its_point_and_its_proof():
+    found = run("sum(1/t,t,1,T) <= 40", "T >= 1", "T").certificate
+    assert found["proofs"] and check(found)
+    for forged in ({"point": {"T": "10^9"}}, {"point": {"T": "10^30 + 1/2"}}, {"proofs": []}):
+        assert check({**found, **forged}).valid is False
 
 
 def test_occam_through_the_command(colt):
@@ -144,6 +158,7 @@ def test_a_refutation_has_a_certificate():
     [
         ("2^n >= n^2", "n >= 1", "n", "it is proved if also n >= 4"),
         ("ln(x) <= x - 1", "", "", "it is proved if also x > 0"),
+        ("factorial(n) >= 1", "n >= 0", "", "it is proved with --int n"),
         ("1 - x < exp(-x)", "", "", "1 - x <= exp(-x) is proved"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Moves that replace a root, a logarithm, an exponential or a factorial by a bound from the table of lemmas."""
+"""Moves that bound a root, a logarithm, an exponential or a factorial, from the table of lemmas."""
 
 from collections.abc import Iterator
 from fractions import Fraction

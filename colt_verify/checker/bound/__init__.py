@@ -23,7 +23,7 @@ from colt_verify.deadline import Deadline
 from colt_verify.formulas.evaluate import MAX_TERMS, Undecided, Undefined, truth
 from colt_verify.formulas.parser import parse_term
 from colt_verify.formulas.statement import Statement, read_statement
-from colt_verify.formulas.syntax import Apply, Node, Variable, apply, variables
+from colt_verify.formulas.syntax import Apply, Node, Variable, apply, substitute, variables
 from colt_verify.verdicts import Verdict, distinct
 
 Point = Mapping[str, Node]
@@ -48,9 +48,11 @@ def statement_in(certificate: Certificate) -> Statement:
 
 def replay(certificate: Certificate, deadline: Deadline) -> Established:
     statement, verdict = statement_in(certificate), Verdict(certificate["verdict"])
-    if verdict in (Verdict.REFUTED, Verdict.UNDEFINED):
-        point = {name: parse_term(certificate["point"][name]) for name in statement.variables}
-        found, _ = verdict_at(statement, point)
+    require(verdict in _SAYS, f"a certificate cannot show that a claim is {verdict}")
+    if verdict is Verdict.REFUTED and "proofs" in certificate:
+        require(admits(statement, point_in(certificate)), "the point does not meet the assumptions")
+    elif verdict in (Verdict.REFUTED, Verdict.UNDEFINED):
+        found, _ = verdict_at(statement, point_in(certificate))
         require(found is verdict, f"the point does not show that the claim is {verdict}")
         return Established(sentence(statement, verdict))
     with arb_context.workprec(PRECISION):
@@ -58,13 +60,23 @@ def replay(certificate: Certificate, deadline: Deadline) -> Established:
     return Established(sentence(statement, verdict), trusts)
 
 
+def point_in(certificate: Certificate) -> Point:
+    return {name: parse_term(certificate["point"][name]) for name in statement_in(certificate).variables}
+
+
 def goals_of(certificate: Certificate) -> list[Sequent]:
-    return goals(statement_in(certificate), Verdict(certificate["verdict"]))
+    verdict = Verdict(certificate["verdict"])
+    point = point_in(certificate) if verdict is Verdict.REFUTED else {}
+    return goals(statement_in(certificate), verdict, point)
 
 
-def goals(statement: Statement, verdict: Verdict) -> list[Sequent]:
-    claim = Apply("false") if verdict is Verdict.VACUOUS else statement.claim
-    return [obligation.sequent for obligation in obligations(replace(statement, claim=claim))]
+def goals(statement: Statement, verdict: Verdict, point: Point = {}) -> list[Sequent]:  # noqa: B006
+    """What to prove for the verdict. A refutation needs a proof only if its sums are too long to add up."""
+    if verdict is Verdict.REFUTED:
+        statement = Statement(apply("not", substitute(statement.claim, point)))
+    elif verdict is Verdict.VACUOUS:
+        statement = replace(statement, claim=Apply("false"))
+    return [obligation.sequent for obligation in obligations(statement)]
 
 
 def _replay_proofs(sequents: Sequence[Sequent], proofs: Sequence[Step], deadline: Deadline) -> Iterator[str]:
@@ -95,6 +107,11 @@ def verdict_at(statement: Statement, point: Point, terms: int = MAX_TERMS) -> tu
         return Verdict.UNDEFINED, error.term
     except Undecided:
         return Verdict.UNKNOWN, None
+
+
+def admits(statement: Statement, point: Point) -> bool:
+    """Does the point meet the assumptions?"""
+    return verdict_at(replace(statement, claim=Apply("false")), point)[0] is Verdict.REFUTED
 
 
 def vanishes(term: Node) -> bool:
