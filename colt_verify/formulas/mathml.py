@@ -16,6 +16,8 @@ LONGEST = 20_000  # characters; longer LaTeX is shown as typed
 # As in Pandoc, mathematics hugs its dollar signs, so "$5 or $6" is prose.
 _MATH = re.compile(r"\\\$|\$\$((?:\\.|[^$\\])+)\$\$|\$(?!\s)((?:\\.|[^$\\])+)(?<!\s)\$(?![0-9])", re.DOTALL)
 _MACRO = re.compile(r"\\(def|(re)?new[a-z]+|DeclareMathOperator)(?![A-Za-z])")
+# The converter takes the 2em of (2em/d)^d for a length.
+_LENGTH = re.compile(r"(\\(?:hspace|text\w*|mathrm)\{[^{}]*\})|(?<=[0-9])\s*([a-z])(?=[a-z])")
 _HARMLESS = {
     *("mathvariant", "stretchy", "fence", "form", "accent", "movablelimits", "minsize", "maxsize"),
     *("linethickness", "width", "lspace", "rspace", "displaystyle", "scriptlevel", "columnalign"),
@@ -68,7 +70,7 @@ def _each_formula(text: str, formula: Callable[[Element], str], prose: Callable[
 
 
 def _converted(source: str) -> Element:
-    math: Element = convert_to_element(source)
+    math: Element = convert_to_element(_LENGTH.sub(lambda match: match[1] or f"{{{match[2]}}}", source))
     for element in math.iter():
         element.attrib = {key: value for key, value in element.attrib.items() if key in _HARMLESS}
         element.text = element.text and unescape(element.text)  # the converter leaves character references

@@ -14,6 +14,7 @@ from colt_verify.checker.theorems import THEOREMS
 from colt_verify.errors import InputError
 from colt_verify.formulas.latex import typeset
 from colt_verify.formulas.mathml import prose_html
+from colt_verify.formulas.names import is_word
 from colt_verify.limits import Stopped, run_all
 from colt_verify.report.inline import sentence_html, with_dollars
 from colt_verify.report.notebook import COLORS
@@ -135,8 +136,11 @@ def _scope(outcome: Outcome) -> list[str]:
 
 def _assignment(name: str, value: str) -> str | None:
     """`name = value` as LaTeX, if it is a formula."""
-    text = with_dollars(f"{name} = {value}")
-    return text if re.fullmatch(r"\$[^$]+\$", text) else None
+    words = is_word(name) and re.fullmatch("[A-Za-z_ ]+", name)
+    text = with_dollars(f"{'x' if words else name} = {value}")
+    if not re.fullmatch(r"\$[^$]+\$", text):
+        return None
+    return rf"$\text{{{name.replace('_', ' ')}}}{text[2:]}" if words else text
 
 
 def _pictures(claims: list[Claim]) -> dict[str, str | Stopped]:

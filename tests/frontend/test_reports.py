@@ -106,6 +106,7 @@ def test_mathematics_as_mathml_and_as_text():
     fraction = ElementTree.fromstring(mathml(parse_term("epsilon/2"))).find(".//mfrac")
     assert list(fraction.itertext()) == ["ϵ", "2"]
     assert prose_text(r"$\frac{a+b}{2c} \le \sqrt{x^{n-1}}$") == "(a+b)/(2c) ≤ √(x^(n−1))"
+    assert re.findall("<mn>(.*?)</mn>", prose_html("$(2em/d)^d + 3 pt$")) == ["2", "3"]
     assert prose_text(r"$\frac{1}{t}\log_2 x_i y$") == "(1/t) log_2 x_i y"
 
 
