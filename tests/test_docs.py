@@ -13,6 +13,8 @@ from pathlib import Path
 import pytest
 
 import colt_verify
+from colt_verify.checker.bound.rules import RULES
+from colt_verify.checker.theorems import THEOREMS
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -75,3 +77,8 @@ def test_docstrings(name):
 
 def test_every_public_name_exists():
     assert all(getattr(colt_verify, name) for name in colt_verify.__all__)
+
+
+def test_the_manual_names_every_theorem_and_rule():
+    assert [name for name in THEOREMS if name not in (ROOT / "docs" / "trust.md").read_text()] == []
+    assert [name for name in RULES if f"`{name}`" not in (ROOT / "docs" / "bounds.md").read_text()] == []
