@@ -80,10 +80,10 @@ def real_class(formula: str | Node, point: str | Iterable[str]) -> RealClass:
     return RealClass(node, names, title, {"formula": show(node), "point": list(names)})
 
 
-def _terms(node: Node) -> Fraction | int:
+def _terms(node: Node) -> int:
     match node:
         case Fold(_, body, _, Number(low), Number(high)):
-            return max(1, high - low + 1) * _terms(body)
+            return max(1, int(high - low) + 1) * _terms(body)
     return 1 + sum(map(_terms, children(node)))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from colt_verify.concepts.shapes import RealClass, Vector
 from colt_verify.formulas.syntax import Apply, Node, Number, Variable
 
 SCALES = (1, 1), (2, 1), (4, 1), (6, 2), (12, 1), (24, 4), (64, 1), (256, 32)  # numerators up to, denominator
+MARGIN = 1 / 8
 
 _FUNCTIONS: dict[str, Any] = {
     "+": np.add,
@@ -73,7 +75,8 @@ def rounded(value: Fraction) -> float:
 def random_vectors(rng: np.random.Generator, count: int, length: int, scales: int = len(SCALES)) -> Array:
     """About `count` vectors of short binary fractions, the simplest first."""
     each = count // scales + 1, length
-    return np.concatenate([rng.integers(-most, most + 1, each) / unit for most, unit in SCALES[:scales]])
+    parts = (rng.integers(-most, most + 1, each) / unit for most, unit in SCALES[:scales])
+    return np.concatenate([part[np.argsort((part < 0).sum(axis=1), kind="stable")] for part in parts])
 
 
 def as_vector(row: Array) -> Vector:
@@ -81,10 +84,14 @@ def as_vector(row: Array) -> Vector:
 
 
 def guesses(cls: RealClass, hypotheses: Array, points: Sequence[Vector]) -> dict[int, Array]:
-    """The first hypothesis that seems to give each labeling."""
-    table = memberships(cls, hypotheses, np.array([list(map(rounded, x)) for x in points]))
-    labelings, first = np.unique(table @ (1 << np.arange(len(points))), return_index=True)
-    return dict(zip(labelings.tolist(), hypotheses[first], strict=True))
+    """The first hypothesis that seems to give each labeling. In a picture, it should do so with a margin."""
+    spots, bits = np.array([list(map(rounded, x)) for x in points]), 1 << np.arange(len(points))
+    given, close = memberships(cls, hypotheses, spots) @ bits, np.zeros(len(hypotheses), bool)
+    for nudge in product((-MARGIN, MARGIN), repeat=len(cls.point)) if len(cls.point) <= 2 else ():
+        close |= memberships(cls, hypotheses, spots + nudge) @ bits != given
+    order = np.argsort(close, kind="stable")
+    labelings, first = np.unique(given[order], return_index=True)
+    return dict(zip(labelings.tolist(), hypotheses[order[first]], strict=True))
 
 
 def likely_points(cls: RealClass, hypotheses: Array, rng: np.random.Generator, scales: int) -> list[Vector]:

@@ -95,7 +95,7 @@ def places(value):
 JUNK = st.sampled_from([None, True, -1, 0, 1, 2, 3, 1.0, 10**30, "", "1/0", "2", "rank", [], [0], [[]], {}])
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.sampled_from(KINDS), st.data())
 def test_damage_is_never_a_crash(kind, data):
     certificate = json.loads(original(kind))

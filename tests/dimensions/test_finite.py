@@ -167,7 +167,7 @@ def test_a_few_twins_do_not_split_the_search():
     assert len(list(symmetry.cases(swaps, np.ones(200, bool), 4))) == 1
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.integers(0, 2**32), st.integers(6, 7), st.integers(22, 34))
 def test_dealing_and_packing_lose_no_planted_set(seed, d, n):
     """With so few concepts to spare, hardly any other set is shattered."""

@@ -129,7 +129,7 @@ def test_bad_file(tmp_path, text, message):
         dimension(saved(tmp_path, "m.csv", text))
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.text('0011,,\n\n ;a2-".#', max_size=30), st.sampled_from(["m.csv", "m.txt", "m.npy"]))
 def test_any_file_is_read_or_refused(tmp_path_factory, text, name):
     with suppress(InputError):

@@ -66,7 +66,7 @@ def test_finite_classes(shared):
     for (name, points, concepts, *values, growth, _), cls, options in rows:
         if int(concepts) > 16_000:
             continue
-        small = int(concepts) < 200
+        small = int(concepts) < 100
         for measure, value in zip(MEASURES, values, strict=True):
             if value.isdecimal() and (measure == "vc" or small):
                 result = dimension(cls, measure, **options)

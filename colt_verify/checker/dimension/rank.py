@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial, reduce
 from itertools import count, islice
 from math import comb, prod
 
@@ -65,12 +64,14 @@ def leading_bound(
     if monomial not in leading_monomials(cls):
         return None
     polynomial = _difference(cls, _only_inequality(cls))[0]
-    terms = [
-        reduce(partial(apply, "*"), map(parse_term, parameters), number(sign * c))
-        for (parameters, point), c in polynomial.items()
-        if point == monomial
-    ]
-    negative = apply("<", reduce(partial(apply, "+"), terms), number(0))
+    coefficient: Node = number(0)
+    for (parameters, point), c in polynomial.items():
+        if point == monomial:
+            term: Node = number(sign * c)
+            for factor in parameters:
+                term = apply("*", term, parse_term(factor))
+            coefficient = apply("+", coefficient, term)
+    negative = apply("<", coefficient, number(0))
     if not some_points(replace(cls, formula=apply("and", cls.formula, negative)), 1, [1], deadline)[0].unsat:
         return None
     rank = _rank(polynomial, constant=True, fixed=True)
