@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from colt_verify.errors import InputError
+from colt_verify.formats.packing import Legend
 
 SEPARATORS = "\t;|,"  # on a tie the earlier wins; runs of blanks separate if none of these does
 PROBED_ROWS = 200
@@ -65,7 +66,7 @@ def split_table(text: str, source: object) -> Cells:
 
 def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, Row]]:
     """The rows that are neither empty nor comments, each with the number of its first line."""
-    numbered = enumerate(lines, 1)
+    numbered, legend = enumerate(lines, 1), Legend()
     for number, line in numbered:
         if separator == " ":
             line = line.replace("\t", " ").strip()
@@ -78,7 +79,8 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, Row]]:
             else:
                 row = line.split(None if separator == " " else separator)
             if any(map(str.strip, row)):
-                yield number, row
+                large = number > PROBED_ROWS and len(row) > 8  # so that no header takes the short codes
+                yield number, legend.pack(row) if large else row
 
 
 def _continued(line: str, number: int, later: Iterator[tuple[int, str]]) -> Iterator[str]:

@@ -10,6 +10,7 @@ from itertools import islice
 
 from colt_verify.errors import InputError
 from colt_verify.formats.cells import NUMBER
+from colt_verify.formats.packing import Packed, distinct
 
 # Ways to write (false, true).
 TRUTH_VALUES = (
@@ -63,7 +64,7 @@ class Column:
     @cached_property
     def meaning(self) -> dict[str, str]:
         """Each cell as written, with its plain value."""
-        return {cell: plain(cell) for cell in set(self.cells)}
+        return {cell: plain(cell) for cell in distinct(self.cells)}
 
     @cached_property
     def values(self) -> list[str]:
@@ -73,9 +74,8 @@ class Column:
         """A digit for each row: does it hold one of these values?"""
         wanted = set(values)
         digit = {cell: "01"[value in wanted] for cell, value in self.meaning.items()}
-        if all(len(cell) == 1 for cell in digit):
-            text = self.cells if isinstance(self.cells, str) else "".join(self.cells)
-            return text.translate(str.maketrans(digit))
+        if isinstance(self.cells, Packed):
+            return self.cells.codes.translate({ord(self.cells.legend[cell]): d for cell, d in digit.items()})
         return "".join(map(digit.__getitem__, self.cells))
 
     def place(self, value: str) -> str:

@@ -4,14 +4,16 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from colt_verify.concepts.samples import Sample, digits, from_digits
 from colt_verify.errors import InputError
 from colt_verify.formats.cells import NUMBER, Row, split_table
 from colt_verify.formats.columns import MISSING, MOST_ENTRIES, TRUTH_VALUES, Column, listed, plain, printable
 from colt_verify.formats.files import FilePath, read_text
+from colt_verify.formats.packing import columns, distinct
 
 LABEL_NAME = re.compile(r"labels?|class.*|target|y", re.IGNORECASE)
 FORMULA_START = re.compile(r"'*[=+\-@\t\r]")  # a spreadsheet would evaluate such a name, unless ' precedes it
@@ -68,7 +70,7 @@ def parse_table(
 
     labels = ""
     variables: list[tuple[str, str]] = []
-    for j, cells in enumerate(_columns(rows)):
+    for j, cells in enumerate(columns(rows)):
         column = Column(names[j], cells, lines, source)
         if j == target:
             labels = column.labels(positive)
@@ -103,13 +105,6 @@ def csv_text(sample: Sample) -> str:
     return header.getvalue() + "".join(",".join(digits(x | y << n, n + 1)) + "\n" for x, y in sample)
 
 
-def _columns(rows: Sequence[Row]) -> Iterator[Sequence[str]]:
-    if all(isinstance(row, str) for row in rows):
-        entries, width = "".join(map(str, rows)), len(rows[0])
-        return (entries[j::width] for j in range(width))
-    return zip(*rows, strict=True)
-
-
 def _name(cell: str, j: int) -> str:
     name = printable(cell) or f"column{j + 1}"
     return name[1:] if name[0] == "'" and FORMULA_START.match(name) else name
@@ -121,10 +116,10 @@ def _has_header(rows: Sequence[Row], label: str | None) -> bool:
     if len(first) > 2 and first in ([str(j + start) for j in range(len(first))] for start in (0, 1)):
         return all(plain(row[2]) in ("0", "1") for row in rows[1:])  # numbered columns
     new = 0
-    for j, word in enumerate(first):
+    for word, cells in zip_longest(first, columns(rows[1:]), fillvalue=""):
         if NUMBER.fullmatch(word) or word in MISSING:
             continue
-        below = {plain(cell).lower() for cell in {row[j] for row in rows[1:]}}
+        below = {plain(cell).lower() for cell in distinct(cells)}
         if word in below or any({word, *below} <= set(pair) for pair in TRUTH_VALUES):
             continue
         named = LABEL_NAME.fullmatch(word) or (

@@ -76,6 +76,16 @@ def test_an_ambiguous_table_is_refused_with_its_cause(read, text, message):
         read(text)
 
 
+@pytest.mark.parametrize("room", [50_000, 14, 20])
+@pytest.mark.parametrize("spelling", [("0", "1"), ("False", "True"), ("-1", "1"), ("0.0", '"1"')])
+def test_a_long_table_is_packed_or_not_alike(read, monkeypatch, spelling, room):
+    monkeypatch.setattr("colt_verify.formats.packing.MOST_CODES", room)
+    rows = [(i % 2, i % 3 % 2, i % 7 % 2) for i in range(500)]
+    text = "a,b,label,,,,,,\n" + "".join(",".join(spelling[bit] for bit in row) + ",,,,,,\n" for row in rows)
+    for table in text, text.replace(",,,,,,", ""):
+        assert list(read(table).sample) == [(a + 2 * b, y) for a, b, y in rows]
+
+
 def test_options_choose_columns(read):
     text = "kind,color,id\ncat,red,a\ndog,red,b\nfish,blue,c\n"
     reading = read(text, label="first", positive="Dog", ignore=["ID"])
