@@ -7,7 +7,10 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
+from colt_verify.errors import InputError
+
 Word = tuple[str, ...]
+MOST_SYMBOLS = 5_000_000  # in the words of a characteristic sample, roughly
 
 
 @dataclass(frozen=True)
@@ -162,6 +165,7 @@ def characteristic_sample(dfa: DFA) -> WordSample:
     Any two states share a suffix that tells them apart. A state's suffixes follow each way into it.
     """
     dfa = minimal(dfa)
+    access, symbols = shortest_words(dfa), 0
     suffixes: list[list[Word]] = [[()] for _ in dfa.delta]
     answers: list[tuple[bool, ...]] = [(q in dfa.accepting,) for q in range(dfa.size)]  # to those
     while len(set(answers)) < dfa.size:
@@ -175,9 +179,14 @@ def characteristic_sample(dfa: DFA) -> WordSample:
                 i = next(i for i, answer in enumerate(answers[r]) if answer != answers[s][i])
                 suffix = (dfa.alphabet[a], *suffixes[r][i])
                 for q in p, *others:
+                    symbols += len(dfa.alphabet) * (len(access[q]) + len(suffix))
+                    if symbols > MOST_SYMBOLS:
+                        raise InputError(
+                            f"the words that describe this DFA have over {MOST_SYMBOLS:,} symbols"
+                        )
                     suffixes[q].append(suffix)
                     answers[q] += (dfa.state(suffix, q) in dfa.accepting,)
-    ways = [(), *((*word, symbol) for word in shortest_words(dfa).values() for symbol in dfa.alphabet)]
+    ways = [(), *((*word, symbol) for word in access.values() for symbol in dfa.alphabet)]
     chosen = dict.fromkeys(way + suffix for way in ways for suffix in suffixes[dfa.state(way)])
     return WordSample.of(dfa.alphabet, ((word, dfa(word)) for word in chosen))
 
