@@ -10,7 +10,7 @@ import numpy as np
 from colt_verify.concepts.finite import Array
 from colt_verify.kernels import lowest_bit, popcount
 
-IDLE_CELLS = 4  # cells are tried from the smallest up, until so many in a row have removed no candidate
+IDLE_CELLS = 12  # cells are tried from the smallest up, until so many in a row have removed no candidate
 DEAL_FROM = 5  # missing points from which on candidates are dealt into halves
 WORTH_PACKING = 12  # spare candidates from which on a node's subtree repays packing its cells
 
