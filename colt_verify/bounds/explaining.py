@@ -10,7 +10,7 @@ from colt_verify.bounds.numeric import ESTIMATED, Point
 from colt_verify.bounds.readable import comparison, formula
 from colt_verify.checker.bound import goals_of, point_in, statement_in, vanishes
 from colt_verify.checker.bound.context import context
-from colt_verify.checker.bound.expressions import Unsupported
+from colt_verify.checker.bound.expressions import Unsupported, all_atoms, single
 from colt_verify.checker.bound.intervals import PRECISION
 from colt_verify.checker.bound.lemmas import LEMMAS, statement_of
 from colt_verify.checker.bound.normal import translate
@@ -111,8 +111,9 @@ def _reason(s: Sequent, step: Step, write: Writer) -> str:
             return f"Substitute {write(formula(solved.value)) if solved else ''} for {x}"
         case "change":
             return f"Let {x} be {term('term')}, in place of {write(Variable(step['old']))}"
-        case "name_floor":
-            return f"Call the floor {x}, an integer within 1 below its argument"
+        case "name":
+            a = [a for a in all_atoms(*s.terms) if a.op in ("floor", "sum")][step["which"]]
+            return f"Write {x} for {write(formula(single(a)))}"
         case "scale":
             return f"Divide by {term('times')}"
         case "combine":

@@ -44,11 +44,8 @@ def read_statement(
     claim: Formula, assume: Iterable[Formula] = (), integers: str | Iterable[str] = ()
 ) -> Statement:
     """`integers` is a list of names, or one text such as "m,d"."""
-    formulas = [
-        claim,
-        *(assume if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume]),
-    ]
-    listed = [integers] if isinstance(integers, str) else map(str, integers)
+    formulas = [claim, *_several(assume)]
+    listed = map(str, _several(integers))
     names = {parse_name(name.strip()) for text in listed for name in text.split(",") if name.strip()}
     nodes: list[Node] = []
     implied: list[Node] = []
@@ -73,3 +70,7 @@ def read_statement(
             f"{', '.join(variables(*nodes)) or 'none'}"
         )
     return Statement(nodes[0], tuple(dict.fromkeys(implied + nodes[1:])), frozenset(names))
+
+
+def _several(given: Any) -> Iterable[Any]:
+    return given if isinstance(given, Iterable) and not isinstance(given, str) else [given]

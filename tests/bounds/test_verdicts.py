@@ -62,6 +62,12 @@ PAIRS = [
     ("sqrt(a)+sqrt(ln(b)) <= sqrt(m)", "sqrt(a)+sqrt(ln(b)) <= sqrt(0.99*m)", "a>0;b>1;m>=2*a+2*ln(b)", ""),
     ("sum(1/t,t,1,T) <= ln(T)+1", "sum(1/t,t,1,T) <= 0.99*ln(T)+1", "T>=1", "T"),
     ("sum(1/t,t,1,10^9) <= 21.301", "sum(1/t,t,1,10^9) <= 21.3", "", ""),
+    (
+        "ln(sum(binomial(m,i),i,0,d)) <= d*ln(e*m/d)",
+        "ln(sum(binomial(m,i),i,0,d)) <= d*ln(m)",
+        "1<=d<=m",
+        "m,d",
+    ),
     ("x <= sqrt(2)", "x < sqrt(2)", "x^2 == 2", ""),
 ]
 

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from colt_verify.bounds.goal import Goal, Move
-from colt_verify.bounds.moves import algebra, calculus, cases, estimates, leaves, sums
+from colt_verify.bounds.moves import algebra, calculus, cases, estimates, leaves
+from colt_verify.bounds.moves.sums import comparing, cutting, known, stepwise
 from colt_verify.checker.bound.expressions import Unsupported
 from colt_verify.checker.bound.intervals import NONZERO, NULL
 
 Tactic = Callable[[Goal], Iterator[Move | None]]  # None stands for effort spent without a move
 
 # These lose nothing, so a goal that admits one needs no other move.
-_FORCED: list[Callable[[Goal], Iterator[Move]]] = [algebra.eliminate, sums.align, cases.signs_of_arguments]
+_FORCED: list[Callable[[Goal], Iterator[Move]]] = [algebra.eliminate, cutting.align, cases.signs_of_arguments]
 
 _INEQUALITY: list[Tactic] = [
     leaves.constant,
@@ -25,19 +26,20 @@ _INEQUALITY: list[Tactic] = [
     algebra.logarithms,
     algebra.lone_root,
     estimates.shares,
-    sums.pieces,
-    sums.closed_forms,
-    sums.binomial_tails,
-    sums.series,
-    sums.integrals,
-    sums.simpler_terms,
-    sums.one_term,
+    cutting.pieces,
+    known.closed_forms,
+    comparing.known_bounds,
+    known.binomial_tails,
+    known.series,
+    comparing.integrals,
+    comparing.simpler_terms,
+    cutting.one_term,
     estimates.binomials,
     estimates.factorials,
     leaves.few_boxes,
     calculus.monotone,
     algebra.invert,
-    sums.induction,
+    stepwise.induction,
     calculus.turning_points,
     calculus.concave,
     algebra.exponentials,
@@ -61,9 +63,9 @@ _EQUATION: list[Tactic] = [
     cases.signs_of_factors,
     cases.floors,
     cases.narrow_ranges,
-    sums.closed_forms,
-    sums.binomial_tails,
-    sums.induction,
+    known.closed_forms,
+    known.binomial_tails,
+    stepwise.induction,
     algebra.use_facts,
     algebra.logarithms,
     algebra.both_ways,

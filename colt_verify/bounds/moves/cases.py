@@ -75,8 +75,15 @@ def _wanted(goal: Goal, a: Atom) -> list[Fact]:
 def floors(goal: Goal) -> Iterator[Move]:
     for a in all_atoms(*goal.s.terms):
         if a.op == "floor":
-            yield from goal.attempt(step("name_floor", which=goal.which(a), variable=goal.fresh("kjn")))
+            yield from named(goal, a, "kjn")
             return
+
+
+def named(goal: Goal, a: Atom, letters: str) -> Iterator[Move]:
+    if a in all_atoms(*goal.s.terms):
+        yield from goal.attempt(
+            step("name", which=goal.which(a, "floor", "sum"), variable=goal.fresh(letters))
+        )
 
 
 def integer_range(goal: Goal, n: str) -> tuple[int | None, int | None]:

@@ -14,7 +14,7 @@ from colt_verify.checker.bound.factoring import primitive
 from colt_verify.checker.bound.intervals import NONNEGATIVE, NULL, POSITIVE
 from colt_verify.checker.bound.lemmas import LEMMAS, statement_of
 from colt_verify.checker.bound.normal import binomial, exp, power, substitute
-from colt_verify.checker.bound.rules import instance
+from colt_verify.checker.bound.rules.algebra import instance
 from colt_verify.formulas.syntax import conjuncts
 
 
