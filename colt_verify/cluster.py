@@ -55,7 +55,7 @@ def connected(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("a scheduler needs Dask: pip install 'colt-verify[cluster]'") from None
+        raise InputError("a scheduler needs Dask: pip install distributed") from None
     if not address.strip():
         raise InputError("the scheduler's address is empty: give one like tcp://HOST:8786")
     try:

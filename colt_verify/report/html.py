@@ -64,7 +64,7 @@ SOURCES = {
 
 def require_extra() -> None:
     if not (find_spec("jinja2") and find_spec("matplotlib")):
-        raise InputError("the page needs jinja2 and matplotlib: pip install 'colt-verify[report]'")
+        raise InputError("the page needs jinja2 and matplotlib: pip install jinja2 matplotlib")
 
 
 def html_report(report: Report, title: str = "Machine-checked claims") -> str:

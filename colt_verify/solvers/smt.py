@@ -48,13 +48,6 @@ def subterms(formula: Expr) -> Iterator[Expr]:
             stack.extend(term.children())
 
 
-def solve_quantified(formula: Expr, deadline: Deadline = NEVER) -> Answer:
-    """Without Z3's preprocessing, which slows first-order queries tenfold."""
-    solver = z3.SimpleSolver()
-    solver.add(formula)
-    return _checked(solver, deadline)
-
-
 def solve_text(query: str, deadline: Deadline = NEVER) -> Answer:
     """Solve an SMT-LIB query of arithmetic in a context of its own, so that every run is alike."""
     context = z3.Context()

@@ -64,7 +64,7 @@ class LearningCurve:
         try:
             from matplotlib.figure import Figure
         except ImportError:
-            raise InputError("pictures need matplotlib: install colt-verify[report]") from None
+            raise InputError("pictures need matplotlib: pip install matplotlib") from None
         self(figure := Figure(layout="constrained"))
         figure.savefig(image := BytesIO(), format=kind)
         write_file(path, image.getvalue())
