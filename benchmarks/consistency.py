@@ -20,7 +20,6 @@ from colt_verify.formats.tables import csv_text
 from colt_verify.reductions.coloring import graph_sample
 
 LIMIT = 20
-SHORT_LIMIT = 5  # for CaDiCaL and gcol, so that the section ends in time
 TABLES = (
     "monk1-train.csv",
     "monk3-train.csv",
@@ -57,14 +56,14 @@ def write_dimacs(path, sample, k):
     path.write_text(f"p cnf {textbook.variable_count(sample, k)} {len(lines)}\n" + "".join(lines))
 
 
-def sat_peer(command, formulas, limit):
+def sat_peer(command, formulas):
     """The seconds to satisfy the first formula and refute the second."""
     seconds = 0
     for path, expected in zip(formulas, ("s SATISFIABLE", "s UNSATISFIABLE"), strict=True):
-        run = timed(*command, path, limit=limit - seconds)
+        run = timed(*command, path, limit=LIMIT - seconds)
         seconds += run.seconds
-        if run.status < 0 or seconds >= limit:
-            return limit
+        if run.status < 0 or seconds >= LIMIT:
+            return LIMIT
         assert expected in run.output, (command, path)
     return seconds
 
@@ -72,18 +71,16 @@ def sat_peer(command, formulas, limit):
 def gcol_peer(path, expected):
     if path.suffix != ".col":
         return None
-    run = timed(sys.executable, "-c", GCOL, path, limit=SHORT_LIMIT + 2)
+    run = timed(sys.executable, "-c", GCOL, path, limit=LIMIT + 2)
     if run.status < 0:
-        return SHORT_LIMIT
+        return LIMIT
     colors, seconds = run.output.split()
     assert int(colors) == expected, path
-    return min(SHORT_LIMIT, float(seconds))
+    return min(LIMIT, float(seconds))
 
 
 def shown(seconds):
-    return (
-        "" if seconds is None else f"over {seconds}" if seconds in (LIMIT, SHORT_LIMIT) else f"{seconds:.3f}"
-    )
+    return "" if seconds is None else f"over {LIMIT}" if seconds == LIMIT else f"{seconds:.3f}"
 
 
 def section():
@@ -93,7 +90,6 @@ def section():
     rows, replays, peers = [], [], []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        # First, since a child's peak memory is at least that of this process.
         rng = random.Random(0)
         large = Sample.of(200, [(rng.getrandbits(200), rng.random() < 0.5) for _ in range(100_000)])
         (folder / "large.csv").write_text(csv_text(large))
@@ -114,8 +110,8 @@ def section():
                 write_dimacs(formula, sample, terms)
             rows.append([path.stem, k, seconds, command.seconds])
             peers += [
-                (sat_peer, [z3, "-dimacs"], formulas, LIMIT),
-                (sat_peer, [cadical, "-q", "-n"], formulas, SHORT_LIMIT),
+                (sat_peer, [z3, "-dimacs"], formulas),
+                (sat_peer, [cadical, "-q", "-n"], formulas),
                 (gcol_peer, path, k),
             ]
         with ThreadPoolExecutor(2) as pool:
@@ -146,7 +142,7 @@ The fewest terms of a DNF for each public graph, as a sample, and each public ta
 function and `colt solve` the whole process; both read a CSV file. Z3 and CaDiCaL are programs that are told
 the answer k: they only satisfy the textbook formula for k terms and refute that for k − 1, and writing
 those is not timed. gcol's exact `chromatic_number` is given the graph itself, and is timed without its
-start. The peers run two at a time. Z3 is stopped at {LIMIT} s and the others at {SHORT_LIMIT} s, and
+start. The peers run two at a time. Each is stopped at {LIMIT} s, and
 that counts as their time, so the speedups, which are geometric means, are lower bounds. On most samples the
 process spends its time on starting Python.
 
