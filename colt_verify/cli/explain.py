@@ -8,9 +8,7 @@ from colt_verify.cli.common import Json, Timeout, finish
 
 def command(
     name: Annotated[str, typer.Argument(metavar="ID", help="An id from `colt list claims`.")],
-    files: Annotated[
-        list[Path] | None, typer.Argument(metavar="FILE", help="Your own claim files.")
-    ] = None,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="FILE", help="Your own claim files.")] = None,
     timeout: Timeout = 60,
     as_json: Json = False,
 ) -> None:

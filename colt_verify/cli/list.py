@@ -10,9 +10,7 @@ def command(
     kind: Annotated[
         str | None, typer.Argument(metavar="KIND", help="claims, classes, reductions or families.")
     ] = None,
-    files: Annotated[
-        list[Path] | None, typer.Argument(metavar="FILE", help="Your own claim files.")
-    ] = None,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="FILE", help="Your own claim files.")] = None,
     as_json: Json = False,
 ) -> None:
     """Show the claims, classes, reductions and families."""
