@@ -85,7 +85,7 @@ def section():
     return f"""## Bounds
 
 The claims in `benchmarks/bounds/` are textbook inequalities and near misses, model-labelled. Each false one
-has a witness. The batches were written apart from the prover.
+has a witness. The prover has been tuned on all of them, so expect a little less on new claims.
 `colt bound` gets {LIMIT} s a claim, and is timed as a whole process.
 Each peer is capped at {PEER_LIMIT} s a claim, without its imports, and taken at its word.
 All run {JOBS} at a time.
