@@ -79,6 +79,24 @@ def test_forged_evidence_is_refused(kind, evidence, reason):
         replay(certificate)
 
 
+def test_a_float_cannot_round_a_coefficient_away():
+    """With the sign 1.0, the coefficient of x would be 0.0·a, which is never negative."""
+    certificate = dict(dimension("1e-400*a*x + b >= 0", point="x").certificate)
+    assert certificate["statement"].endswith("is 2")
+    upper = {"by": "leading coefficient", "monomial": ["x"], "sign": 1.0}
+    certificate["evidence"] = {"points": [], "hypotheses": [["0", "0"]], "upper": upper}
+    certificate["statement"] = certificate["statement"].replace("is 2", "is at least 0 and at most 1")
+    with pytest.raises(Invalid, match="floating point"):
+        replay(certificate)
+
+
+def test_a_domain_holds_each_point_once():
+    certificate = json.loads(json.dumps(dimension("thresholds", "rademacher", domain=[0, 1]).certificate))
+    certificate["class"]["domain"].append(["2/2"])
+    with pytest.raises(Invalid, match="repeats a point"):
+        replay(certificate)
+
+
 def test_a_changed_class_changes_the_statement():
     certificate = json.loads(original("vc"))
     certificate["class"]["concepts"].append([3])

@@ -127,6 +127,15 @@ def test_growth_on_a_convex_hexagon():
     assert "Z3's unsat" in replay(result.certificate).trusts
 
 
+def test_a_domain_that_drops_hypotheses_says_so():
+    """Only c = 1 labels both 0 and 2, so the larger domain has the smaller class."""
+    formula, qualified = "sqrt(1 - (x - c)^2) > t", "with parameters that label them all"
+    small, large = (dimension(formula, point="x", domain=domain) for domain in ([0, 1], [0, 1, 2]))
+    assert (small.value, large.value) == (2, 1)
+    assert qualified in str(large) and qualified in replay(large.certificate).statement
+    assert qualified not in str(dimension("x/2 > t", point="x", domain=[0, 1]))
+
+
 def test_rectangles_on_a_grid():
     assert dimension("rectangles", "growth", domain=list(product(range(3), range(2)))).value == 6 * 3 + 1
 

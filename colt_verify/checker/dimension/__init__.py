@@ -31,6 +31,7 @@ Evidence = Mapping[str, Any]
 
 
 def replay(certificate: Certificate, deadline: Deadline) -> Established:
+    require(_is_exact([certificate["class"], certificate["evidence"]]), "a number is in floating point")
     cls = _rebuilt(certificate["class"], deadline)
     measure = certificate["measure"]
     relation, trusts = confirm(cls, measure, certificate["evidence"], deadline)
@@ -119,6 +120,14 @@ def witnessed(
     raise Invalid(f"there is no measure called {measure!r}")
 
 
+def _is_exact(data: Any) -> bool:
+    """One float, even 1.0, would round each fraction that it meets."""
+    if isinstance(data, int | str | None):
+        return True
+    parts = list(data.values()) if isinstance(data, Mapping) else data
+    return isinstance(parts, list | tuple) and all(map(_is_exact, parts))
+
+
 def _rebuilt(data: Evidence, deadline: Deadline) -> FiniteClass | RealClass:
     if "concepts" in data:
         concepts = [finite.indices(concept, len(data["points"])) for concept in data["concepts"]]
@@ -132,7 +141,9 @@ def _rebuilt(data: Evidence, deadline: Deadline) -> FiniteClass | RealClass:
         return cls
     from colt_verify.checker.dimension import real
 
-    restriction, complete = real.restricted(cls, list(map(real.vector, data["domain"])), deadline)
+    points = list(map(real.vector, data["domain"]))
+    require(len(set(points)) == len(points), "the domain repeats a point")
+    restriction, complete = real.restricted(cls, points, deadline)
     if not complete:
         raise OutOfTime
     if restriction is None:

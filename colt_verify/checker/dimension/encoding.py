@@ -15,7 +15,7 @@ import z3
 
 from colt_verify.concepts.shapes import RealClass, Vector
 from colt_verify.deadline import Deadline
-from colt_verify.formulas.syntax import Apply, Fold, Node, Number, Variable, number, substitute
+from colt_verify.formulas.syntax import Apply, Fold, Node, Number, Variable, number, substitute, variables
 from colt_verify.solvers import smt
 from colt_verify.solvers.smt import Expr
 
@@ -62,6 +62,7 @@ class Query:
     def __init__(self, cls: RealClass) -> None:
         self.cls = cls
         self.facts: list[Expr] = []  # among them, that the formula has a value wherever it is used
+        self.partial = False  # it may have none, for some parameters and points
         self.applied: dict[str, list[tuple[Expr, Expr]]] = defaultdict(list)
 
     def member(self, hypothesis: Sequence[Expr], x: Sequence[Expr]) -> Expr:
@@ -91,6 +92,7 @@ class Query:
             case Apply(op, args) if op in _OPERATIONS:
                 values = [self._encode(arg, guards) for arg in args]
                 if op == "/":
+                    self.partial |= bool(variables(args[1]))
                     self.facts.append(z3.Implies(z3.And(guards), values[1] != 0))
                 return reduce(_OPERATIONS[op], values)
             case Apply("^", (a, Number(k))) if k % 1 == 0 < k <= MOST_FACTORS:
@@ -98,11 +100,13 @@ class Query:
             case Apply(op, (a,)) if op in _UNARY:
                 return _UNARY[op](self._encode(a, guards))
             case Apply(op, (a,)) if op in INCREASING:
+                self.partial |= op in ("ln", "log2", "sqrt") and bool(variables(a))
                 return self._increasing(op, self._encode(a, guards), z3.And(guards))
             case Apply("e" | "pi" as name):
                 low, value = Fraction("2.718281828" if name == "e" else "3.141592653"), z3.Real(f"!{name}")
                 self.facts += [smt.real(low) < value, value < smt.real(low + Fraction(1, 10**9))]
                 return value
+        self.partial = True
         return z3.FreshReal()
 
     def _increasing(self, op: str, x: Expr, evaluated: Expr) -> Expr:
@@ -148,6 +152,7 @@ class OnPoints:
         query, self.hypothesis = Query(cls), [z3.FreshReal() for _ in cls.parameters]
         members = [query.member(self.hypothesis, list(map(smt.real, x))) for x in points]
         self.literals, self.facts = [(z3.Not(member), member) for member in members], z3.And(query.facts)
+        self.partial = query.partial
 
     def fit(self, labeling: int, count: int, deadline: Deadline) -> tuple[bool, Vector | None]:
         """Is this labeling of the first `count` points impossible? If not, a candidate hypothesis or None."""

@@ -78,7 +78,7 @@ def restricted(
     """The labelings of the points that were found, in increasing order, and whether those are all.
 
     Each labeling found is realized exactly. Any other departs first from it at some point, and Z3 is asked
-    for each such beginning.
+    for each such beginning. A hypothesis that leaves a point without a label is no concept of this class.
     """
     queries, found, complete = OnPoints(cls, points), dict[int, Vector](), True
     beginnings = [(0, 0)]  # a labeling, and of how many points
@@ -100,6 +100,7 @@ def restricted(
         return None, complete
     finite = from_matrix(unpacked(rows, len(points)), names, lambda c: cls.describe(found[rows[c]]))
     definition = {**cls.definition, "domain": list(map(texts, points))}
-    return replace(
-        finite, title=f"{cls.title} on {{{', '.join(names)}}}", definition=definition, notes=cls.notes
-    ), complete
+    title = (
+        f"{cls.title} on {{{', '.join(names)}}}" + " with parameters that label them all" * queries.partial
+    )
+    return replace(finite, title=title, definition=definition, notes=cls.notes), complete
