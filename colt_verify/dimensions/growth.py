@@ -7,7 +7,8 @@ from math import comb
 import numpy as np
 
 from colt_verify.checker.dimension.finite import labelings
-from colt_verify.concepts.finite import Array, FiniteClass
+from colt_verify.concepts.finite import Array, FiniteClass, masks
+from colt_verify.concepts.samples import ones
 from colt_verify.deadline import Deadline
 from colt_verify.dimensions import symmetry
 from colt_verify.dimensions.growth_kernel import most_labelings
@@ -18,6 +19,7 @@ from colt_verify.errors import InputError
 
 AFFORDABLE = 10**9  # sets of one size, times concepts, up to which sizes are taken by default
 USUAL_SIZE = 32
+AT_ONCE = 10**7  # sets of one size, times concepts, that numpy counts sooner than a search would start
 
 
 def growth(cls: FiniteClass, deadline: Deadline, size: int | None = None) -> Found:
@@ -41,7 +43,12 @@ def growth(cls: FiniteClass, deadline: Deadline, size: int | None = None) -> Fou
         points = vc.evidence["points"][:m] if m <= vc.lower else _one_more(cls, sets[-1], deadline)
         records = [np.array([labelings(cls, points), *points])]
         tasks = partial(_tasks, columns, generators, np.array([*upper, cap]), records)
-        finished = records[0][0] == cap or run(tasks, len(cls.members), deadline)
+        if records[0][0] == cap:
+            finished = True
+        elif finished := n <= 64 and comb(n, m) * len(cls) <= AT_ONCE and not deadline.passed:
+            records.append(_best_of_all(cls, m))
+        else:
+            finished = run(tasks, len(cls.members), deadline)
         sets.append(max((sorted(record[1:].tolist()) for record in records), key=partial(labelings, cls)))
         lower.append(labelings(cls, sets[-1]))
         upper.append(lower[-1] if finished else cap)
@@ -73,6 +80,21 @@ def _one_more(cls: FiniteClass, points: list[int], deadline: Deadline) -> list[i
         if deadline.passed:
             break
     return best
+
+
+def _best_of_all(cls: FiniteClass, m: int) -> Array:
+    """The most labelings of m points, and then those points. Sets are masks, in increasing order."""
+    n = len(cls.points)
+    word = np.uint32 if n <= 32 else np.uint64
+    sets = np.zeros(1, word)
+    for k in range(min(m, n - m)):
+        sets = np.concatenate([sets[: comb(last, k)] | word(1 << last) for last in range(k, n)])
+    if m > n - m:
+        sets ^= word((1 << n) - 1)
+    traces = sets[:, None] & np.array(masks(cls.matrix), word)
+    traces.sort(axis=1)
+    counts = 1 + np.count_nonzero(traces[:, 1:] != traces[:, :-1], axis=1)
+    return np.array([counts.max(), *ones(int(sets[counts.argmax()]))])
 
 
 def _tasks(

@@ -26,7 +26,7 @@ def require_plottable(path: FilePath, measure: str = "vc") -> None:
     if measure.strip().lower() not in ("vc", "growth"):
         raise InputError("--plot is for --measure vc and --measure growth")
     if find_spec("matplotlib") is None:
-        raise InputError("pictures need matplotlib: pip install 'colt-verify[report]'")
+        raise InputError("pictures need matplotlib: pip install matplotlib")
 
 
 def save(drawing: Callable[[Any], None], path: FilePath) -> None:

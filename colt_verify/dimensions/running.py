@@ -41,7 +41,7 @@ class Kernels:
 
 def run(tasks: Callable[[Kernels], Iterable[Task]], entries: int, deadline: Deadline) -> bool:
     """Did all tasks finish in time? They record their own progress, and may be started twice."""
-    if entries <= TINY and _run(tasks, Kernels(False), deadline, INTERPRETED_SECONDS):
+    if entries <= TINY and not deadline.passed and _run(tasks, Kernels(False), deadline, INTERPRETED_SECONDS):
         return True
     return not deadline.passed and _run(tasks, Kernels(True), deadline, float("inf"))
 

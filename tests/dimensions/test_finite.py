@@ -16,7 +16,7 @@ from colt_verify.checker.certificate import replay
 from colt_verify.checker.dimension.enumeration import shatters_some
 from colt_verify.concepts.finite import from_matrix, unpacked
 from colt_verify.deadline import NEVER
-from colt_verify.dimensions import littlestone, symmetry, vc, vc_kernels
+from colt_verify.dimensions import growth, littlestone, symmetry, vc, vc_kernels
 from colt_verify.kernels import compiled
 
 
@@ -110,12 +110,27 @@ def test_sq_dimension_at_a_given_correlation(cls, level):
     assert dimension(unpacked(concepts, n), "sq", correlation=level).value == brute_sq(n, concepts, level)
 
 
-@given(classes(concepts=24) | symmetric_classes())
-def test_growth(cls):
+@pytest.mark.parametrize("at_once", [0, growth.AT_ONCE])
+@given(cls=classes(concepts=24) | symmetric_classes())
+def test_growth(at_once, cls):
     n, concepts = cls
-    result = dimension(unpacked(concepts, n), "growth", size=n)
+    with patch.object(growth, "AT_ONCE", at_once):
+        result = dimension(unpacked(concepts, n), "growth", size=n)
     assert result.values == brute_growth(n, concepts)
     assert all(a <= b for a, b in zip(result.values, result.details["sauer_shelah"], strict=True))
+
+
+@pytest.mark.parametrize("n", [32, 33, 64])
+def test_growth_reads_the_last_bit_of_a_word(n):
+    assert dimension(unpacked([0, 1, 2, 1 << n - 1, 1 << n - 2], n), "growth", size=n).values[:5] == [
+        2,
+        3,
+        4,
+        5,
+        5,
+    ]
+    cls = from_matrix(unpacked([0, 1 << n - 1, 1 << n - 2], n), range(n), str)
+    assert growth._best_of_all(cls, 2).tolist() == [3, n - 2, n - 1]
 
 
 @given(classes())
