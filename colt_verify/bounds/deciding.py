@@ -77,7 +77,7 @@ class _Search:
             needed = obligations(self.statement)
             contradiction = [] if self.satisfiable else goals(self.statement, Verdict.VACUOUS)
         except Unsupported as error:
-            self.remark = f"no counterexample was found, and the prover does not handle {error}"
+            self.remark = f"no counterexample was found, and the prover cannot take the claim: {error}"
             self.try_points(simple_points(self.statement, 20_000))
             return
         self.find_example(contradiction, 0)

@@ -46,7 +46,8 @@ def simple_points(statement: Statement, most: int) -> Iterator[Values]:
         for choice in product(*(range(min(size + 1, len(pool))) for pool in pools))
         if max(choice, default=0) == size
     )
-    for choice in islice(shells, most):
+    diagonal = [(i,) * len(names) for i in range(1, 4) if len(names) > 4]  # the shells would never get there
+    for choice in islice(chain(diagonal, shells), most):
         yield {name: number(pool[i]) for name, pool, i in zip(names, pools, choice, strict=True)}
 
 

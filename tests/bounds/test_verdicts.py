@@ -99,6 +99,7 @@ def test_theorem_and_near_miss(theorem, miss, assume, integers):
         ("n > 5", "2*n == 7", "n", "vacuous"),
         ("ceil(ln(8)/ln(2)) == 3", "", "", "proved"),
         ("9^9^9^9 > 0", "", "", "proved"),
+        (" + ".join(f"x{i}^2" for i in range(60)) + " > 0", "", "", "refuted"),
         ("u > 0", "u*(y + z) > 0; y > 0; z > 0", "", "proved"),
         ("sum(ln(n), i, -n, n - n) > 0", "n >= 1", "n", "refuted"),
         ("sum(min(j, 1), j, 2, floor(x)) >= 0", "x >= 1/3", "", "proved"),
