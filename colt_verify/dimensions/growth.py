@@ -86,7 +86,7 @@ def _best_of_all(cls: FiniteClass, m: int) -> Array:
     """The most labelings of m points, and then those points. Sets are masks, in increasing order."""
     n = len(cls.points)
     word = np.uint32 if n <= 32 else np.uint64
-    sets = np.zeros(1, word)
+    sets: Array = np.zeros(1, word)
     for k in range(min(m, n - m)):
         sets = np.concatenate([sets[: comb(last, k)] | word(1 << last) for last in range(k, n)])
     if m > n - m:

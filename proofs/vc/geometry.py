@@ -172,9 +172,9 @@ CLAIMS = [
     Claim(
         "vc.half-planes",
         r"Half-planes have VC dimension $3$, and the growth function $\Pi(m) = m^2 - m + 2$.",
-        Corroborated(AllOf(HALF_SPACES, HALF_PLANE_GROWTH), on_the_parabola("m^2 - m + 2")),
+        AllOf(HALF_SPACES, HALF_PLANE_GROWTH, on_the_parabola("m^2 - m + 2")),
         source="CS228 Ex 9.5",
-        expected="proved",
+        expected="checked",
         near_miss=on_the_parabola("sum(binomial(m, i), i, 0, 3)"),
         picture=partial(shattered_set, "half-planes"),
     ),

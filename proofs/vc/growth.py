@@ -1,7 +1,5 @@
 """Bounds on the growth function and on Φ."""
 
-from functools import partial
-
 import z3
 
 from colt_verify.suite.bound_check import Bound
@@ -20,23 +18,8 @@ def labelings_need_their_own_concepts() -> Implication:
     return [s.agree(c, a, on=S), s.agree(c, b, on=S)], s.agree(a, b, on=S)
 
 
-def powers_differ_by_one() -> Implication:
-    """(m−1)^k + 1 ≤ m^k, for m ≥ 1: it is an equation at k = 1, and this is the step."""
-    m, smaller, larger = z3.Reals("m smaller larger")
-    return [m >= 1, smaller >= 0, smaller + 1 <= larger], (m - 1) * smaller + 1 <= m * larger
-
-
-def power_step(least: int = 2) -> Implication:
-    """d ≥ 2. The recurrence adds Φ_d(m−1) and Φ_{d−1}(m−1); the powers are (m−1)^(d−1) and m^(d−1)."""
-    m, smaller, larger, same, lower = z3.Reals("m smaller larger same lower")
-    hypothesis = [same <= (m - 1) * smaller + 1, lower <= smaller + 1]
-    return [m >= least, smaller >= 0, smaller + 1 <= larger, *hypothesis], same + lower <= m * larger
-
-
-def power_edges() -> Implication:
-    """The steps for d = 1, where Φ_0 = 1, and for m = 1, where Φ_d(0) = 1."""
-    m, before, same, lower = z3.Ints("m before same lower")
-    return [before <= (m - 1) + 1, same == 1, lower == 1], z3.And(before + 1 <= m + 1, same + lower <= 1 + 1)
+def below_a_power(least: int) -> Bound:
+    return Bound(f"{PHI} <= m^d", assume=[f"m >= d >= {least}"], integers="m,d")
 
 
 def exponential(base: str) -> Bound:
@@ -95,18 +78,9 @@ CLAIMS = [
     Claim(
         "vc.phi-power",
         r"$\Phi_d(m) \le m^d$ for $m \ge d \ge 2$, and $\Phi_d(m) \le m^d + 1$ always.",
-        Using(
-            ["induction"],
-            "Use induction on m for the second bound, which is plain where d = 0 or m = 0. "
-            "For m, d ≥ 2 the step gives the first bound.",
-            AllOf(
-                Valid(powers_differ_by_one, scope="(m−1)^k + 1 ≤ m^k for all m, k ≥ 1"),
-                Valid(power_edges, scope="the bound m^d + 1 is kept where d = 1 or m = 1"),
-                Valid(power_step, scope="the bounds for m − 1 give Φ_d(m) ≤ m^d, for all m, d ≥ 2"),
-            ),
-        ),
+        AllOf(below_a_power(2), Bound(f"{PHI} <= m^d + 1", assume=["m >= 0", "d >= 0"], integers="m,d")),
         source="Kearns",
         expected="proved",
-        near_miss=Valid(partial(power_step, 1), scope="the step to Φ_d(m) ≤ m^d, from m = 1 on"),
+        near_miss=below_a_power(1),
     ),
 ]

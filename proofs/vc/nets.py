@@ -16,7 +16,7 @@ from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Inst
 from colt_verify.suite.claim import Claim, Erratum
 from colt_verify.suite.solver_checks import Implication, Valid
 
-from .sets import Sets, on_all_classes, shattered, thresholds, vc
+from .sets import Family, Sets, on_all_classes, shattered, thresholds, vc
 
 MASSES = Fraction(1, 6), Fraction(1, 3), Fraction(1, 2)
 RANGES = ["d >= 1", "0 < eps <= 1/2", "0 < delta <= 1/2"]
@@ -39,7 +39,7 @@ def regions_get_the_mirrored_labelings() -> Implication:
     return [s.axiom], z3.And(there, s.agree(s.region(s.region(h)), h, on=s.S))
 
 
-def regions_shatter_the_same() -> Implication:
+def regions_mirror_the_concepts() -> Implication:
     s = Regions()
     labeling = z3.Const("labeling", s.set)
 
@@ -49,6 +49,17 @@ def regions_shatter_the_same() -> Implication:
     there = z3.Implies(s.realizes(s.C, s.region(labeling), on=s.S), by_a_region(labeling))
     back = z3.Implies(by_a_region(s.region(labeling)), s.realizes(s.C, labeling, on=s.S))
     return [s.axiom], z3.And(there, back)
+
+
+def mirrored_classes_shatter_alike() -> Implication:
+    """Each family holds the labelings that a class gives to the set."""
+    s = Regions()
+    first, second = s.family("first"), s.family("second")
+
+    def mirrors(a: Family, b: Family) -> Expr:
+        return s.every_set(lambda labeling: z3.Implies(a(s.region(labeling)), b(labeling)))
+
+    return [mirrors(first, second), mirrors(second, first)], s.every_set(first) == s.every_set(second)
 
 
 def nets_expose_bad_hypotheses() -> Implication:
@@ -148,20 +159,26 @@ MIRRORED = Valid(regions_get_the_mirrored_labelings, scope="regions give as many
 NET = Valid(nets_expose_bad_hypotheses, scope="in any class, a hypothesis that fits an ε-net errs below ε")
 
 TWO_SAMPLE = Using(
-    ["independence", "Markov's inequality", "the law of total expectation"],
+    ["independence", "Cantelli's inequality", "the law of total expectation"],
     "Given A, fix a missed region, of mass p ≥ ε. Its count X in the second sample is binomial, and B fails "
-    "only if X ≤ k, the last integer below εm/2. For k ≤ 1 add the two terms. For k ≥ 2 put t = mp − k, and "
-    "apply Markov's inequality to (mp + t − X)², whose mean is mp(1 − p) + t². So Pr[B | A] ≥ 1/2.",
+    "only if X ≤ k, the last integer below εm/2. For k ≤ 1 add the two terms, and for k ≥ 2 apply Cantelli's "
+    "inequality. So Pr[B | A] ≥ 1/2.",
     AllOf(
         Bound("(1-p)^m + m*p*(1-p)^(m-1) <= 1/2", assume=["0 < p <= 1", "m*p >= 2"], integers="m"),
-        Bound("(m*p*(1-p) + (m*p-k)^2)/(2*(m*p-k))^2 <= 1/2", assume=["0 < p <= 1", "k >= 2", "m*p > 2*k"]),
+        Bound("m*p*(1-p)/(m*p*(1-p) + (m*p-k)^2) <= 1/2", assume=["0 < p <= 1", "k >= 2", "m*p > 2*k"]),
     ),
 )
 
 FAILURE = Using(
-    ["independence", "counting subsets", "the union bound", "the Sauer–Shelah lemma"],
-    "Draw all 2m points, and then halve them at random. The regions give them at most Π(2m) labelings, and B "
-    "needs one whose l ≥ εm/2 points all fall in the second half. Average over the 2m points.",
+    [
+        "exchangeability",
+        "counting subsets",
+        "the union bound",
+        "the law of total expectation",
+        "the Sauer–Shelah lemma",
+    ],
+    "B needs a region whose l ≥ εm/2 draws are all in the second half. Given the 2m draws, their order is "
+    "random: take the union bound over the labelings that the regions give them.",
     AllOf(
         MIRRORED,
         urn("2"),
@@ -175,9 +192,12 @@ CLAIMS = [
         "vc.difference-class",
         r"For any $c$, the class $\{c \mathbin\Delta h : h \in C\}$ shatters the same sets as $C$.",
         Corroborated(
-            Valid(
-                regions_shatter_the_same,
-                scope="on any set, either class gives a labeling L if the other gives L Δ c",
+            AllOf(
+                Valid(
+                    regions_mirror_the_concepts,
+                    scope="on any set, either class gives a labeling L if the other gives L Δ c",
+                ),
+                Valid(mirrored_classes_shatter_alike, scope="so one gives all labelings if the other does"),
             ),
             on_all_classes(
                 lambda concepts, n: all(

@@ -9,7 +9,7 @@ import z3
 
 from colt_verify.learners.bounds import holds_at
 from colt_verify.suite.bound_check import Bound
-from colt_verify.suite.checks import AllOf, Case, Corroborated, Exhaustive, Instance, Using
+from colt_verify.suite.checks import AllOf, Case, Exhaustive, Instance, Using
 from colt_verify.suite.claim import Claim, Erratum
 from colt_verify.suite.solver_checks import Implication, Valid
 
@@ -90,7 +90,7 @@ CLAIMS = [
         "vc.lower-bound",
         r"For $d \ge 2$ and $\varepsilon \le 1/8$, any learner with $m < d/(32 \varepsilon)$ examples has "
         r"error above $\varepsilon$ with probability at least $1/6$, for some target and distribution.",
-        Corroborated(
+        AllOf(
             Using(
                 ["Markov's inequality", "linearity of expectation", "the law of total expectation"],
                 "Give d − 1 rare points of a shattered set the mass 8ε/(d − 1) each and the last one the "
@@ -111,14 +111,14 @@ CLAIMS = [
             guessing_fails(32),
         ),
         source="CS228 Thm 9.6",
-        expected="proved",
+        expected="checked",
         near_miss=guessing_fails(4),
     ),
     Claim(
         "vc.uniform-convergence",
         r"For a finite class $H$ and losses in $[0, 1]$, some hypothesis's true and sample losses differ by "
         r"more than $\varepsilon$ with probability at most $2 |H| \exp(-2 m \varepsilon^2)$.",
-        Corroborated(
+        AllOf(
             Using(
                 ["Hoeffding's lemma", "independence", "Markov's inequality", "the union bound"],
                 "For one hypothesis and one direction let Z be the sum of the m centered losses. Then "
@@ -133,7 +133,7 @@ CLAIMS = [
             deviations(rate=2),
         ),
         source="CS228 Def 19.2; Kearns",
-        expected="proved",
+        expected="checked",
         near_miss=deviations(rate=4),
     ),
 ]

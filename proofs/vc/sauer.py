@@ -23,9 +23,8 @@ class Split(Sets):
     def __init__(self) -> None:
         super().__init__()
         self.u, self.C = z3.Const("u", self.point), self.family("C")
-        self.add, adding = self.operation("add", lambda c, x: z3.Or(self.has(c, x), x == self.u))
-        self.drop, dropping = self.operation("drop", lambda c, x: z3.And(self.has(c, x), x != self.u))
-        self.axioms = [adding, dropping]
+        self.add, self.adding = self.operation("add", lambda c, x: z3.Or(self.has(c, x), x == self.u))
+        self.drop, self.dropping = self.operation("drop", lambda c, x: z3.And(self.has(c, x), x != self.u))
 
     def without(self, c: Expr) -> Expr:
         return z3.And(z3.Not(self.has(c, self.u)), self.C(c))
@@ -45,27 +44,40 @@ def deleting_is_a_bijection() -> Implication:
     c = z3.Const("c", s.set)
     there = z3.Implies(z3.And(s.C(c), s.has(c, s.u)), z3.And(s.within(s.drop(c)), s.add(s.drop(c)) == c))
     back = z3.Implies(s.within(c), z3.And(s.C(s.add(c)), s.has(s.add(c), s.u), s.drop(s.add(c)) == c))
-    return [*s.axioms, s.extensionality()], z3.And(there, back)
+    return [s.adding, s.dropping, s.extensionality()], z3.And(there, back)
 
 
 def deleted_shatters_no_more() -> Implication:
     s = Split()
     S = z3.Const("S", s.set)
-    return [*s.axioms, s.shatters(s.deleted, S)], s.shatters(s.C, S)
+    return [s.adding, s.shatters(s.deleted, S)], s.shatters(s.C, S)
 
 
 def doubled_shatters_one_less(both: bool = True) -> Implication:
     s = Split()
     S = z3.Const("S", s.set)
     premise = s.shatters(s.doubled if both else s.deleted, S)
-    return [*s.axioms, premise], z3.And(z3.Not(s.has(S, s.u)), s.shatters(s.C, s.add(S)))
+    return [s.adding, premise], z3.And(z3.Not(s.has(S, s.u)), s.shatters(s.C, s.add(S)))
 
 
 def two_concepts_shatter_a_point() -> Implication:
     s = Sets()
-    C, (a, b), x = s.family("C"), z3.Consts("a b", s.set), z3.Const("x", s.point)
+    C, (a, b, S), x = s.family("C"), z3.Consts("a b S", s.set), z3.Const("x", s.point)
     splits = z3.Exists(x, s.has(a, x) != s.has(b, x))
-    return [s.extensionality(), C(a), C(b), a != b], splits
+    alone = z3.And(s.every_point(lambda y: s.has(S, y) == (y == x)), s.has(a, x) != s.has(b, x))
+    return [s.extensionality(), C(a), C(b), a != b], z3.And(splits, z3.Implies(alone, s.shatters(C, S)))
+
+
+def restricting_shatters_no_more() -> Implication:
+    s = Sets()
+    C, (points, S) = s.family("C"), z3.Consts("points S", s.set)
+    trace, axiom = s.operation("trace", lambda c, x: z3.And(s.has(c, x), s.has(points, x)))
+
+    def restricted(t: Expr) -> Expr:
+        return s.some_set(lambda c: z3.And(C(c), t == trace(c)))
+
+    among = s.every_point(lambda x: z3.Implies(s.has(S, x), s.has(points, x)))
+    return [axiom, among, s.shatters(restricted, S)], s.shatters(C, S)
 
 
 def induction_step() -> Implication:
@@ -166,6 +178,7 @@ SAUER_SHELAH = Using(
     "one concept. Otherwise C with u deleted has dimension at most d, and C' at most d − 1, on m − 1 points.",
     AllOf(
         STEP,
+        Valid(restricting_shatters_no_more, scope="C shatters whatever its restriction shatters"),
         Valid(deleted_shatters_no_more, scope="C shatters whatever C with u deleted shatters"),
         Valid(two_concepts_shatter_a_point, scope="two concepts differ on a point, and so shatter it"),
         Valid(induction_step, scope="the bound passes from m − 1 points to m, for all m and d"),

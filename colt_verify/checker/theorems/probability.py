@@ -3,6 +3,7 @@
 THEOREMS = {
     "the union bound": "Pr[A_1 ∪ ... ∪ A_k] ≤ Pr[A_1] + ... + Pr[A_k].",
     "independence": "Independent events all occur with the product of their probabilities.",
+    "exchangeability": "Permuting independent draws from one distribution leaves their joint law unchanged.",
     "exchangeability of spacings": "m independent points from an atomless distribution on the line cut it "
     "into m+1 pieces whose masses are exchangeable.",
     "linearity of expectation": "Expectation is linear, and preserves pointwise inequalities.",
@@ -10,6 +11,7 @@ THEOREMS = {
     "Jensen's inequality": "φ(E X) ≤ E[φ(X)] for convex φ.",
     "Markov's inequality": "Pr[X ≥ t] ≤ E[X]/t for X ≥ 0 and t > 0.",
     "Chebyshev's inequality": "Pr[|X − E X| ≥ t] ≤ Var[X]/t² for t > 0.",
+    "Cantelli's inequality": "Pr[X ≤ E X − t] ≤ Var[X]/(Var[X] + t²) for t > 0.",
     "Hoeffding's lemma": "E[exp(λX)] ≤ exp(λ²b²/8) if X has mean 0 and lies in an interval of length b.",
     "Hoeffding's inequality": "The mean of m independent variables, each in an interval of length b, "
     "exceeds its expectation by t or more with probability at most exp(−2mt²/b²).",
