@@ -8,32 +8,41 @@ import sys
 import traceback
 from importlib import import_module
 from io import TextIOWrapper
-from typing import Annotated, Any
 
-import typer
+import click
 
 from colt_verify.cli.common import note
 from colt_verify.errors import InputError
 
 COMMANDS = [module.name for module in pkgutil.iter_modules(__path__) if module.name != "common"]
-TAKE_FORMULAS = ("bound", "least", "greatest", "dimension")  # a formula may begin with a minus sign
-_FORMULA_SETTINGS: dict[str, Any] = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="colt-verify", message="%(package)s %(version)s", help="Show the version.")
+def colt() -> None:
+    """Machine-checks computational learning theory.
+
+    Try: colt bound "1 - x <= exp(-x)"
+
+    Exit status: 0 holds or answered, 1 false, 2 bad input, 3 unknown.
+    """
 
 
 def main() -> None:
     """Exit status 1 means that something was refuted, so no accident may end with it."""
     _prepare_streams()
-    app = typer.Typer(
-        add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False, no_args_is_help=True
-    )
-    app.callback(context_settings={"help_option_names": ["-h", "--help"]})(_colt)
     try:
         for name in [word for word in sys.argv[1:2] if word in COMMANDS] or COMMANDS:
             command = import_module(f"{__name__}.{name}").command
-            settings = _FORMULA_SETTINGS if name in TAKE_FORMULAS else {}
-            summary = (command.__doc__ or "").partition("\n")[0]
-            app.command(name, short_help=summary, context_settings=settings)(command)
-        app(prog_name="colt")
+            command.short_help = command.help.partition("\n")[0]
+            colt.add_command(command, name)
+        with colt.make_context("colt", sys.argv[1:]) as context:  # colt() would end Ctrl-C with status 1
+            colt.invoke(context)
+    except click.exceptions.Exit as end:
+        sys.exit(end.exit_code)
+    except click.UsageError as error:
+        error.show()
+        sys.exit(2)
     except InputError as error:
         note(str(error))
         sys.exit(2)
@@ -57,24 +66,3 @@ def _prepare_streams() -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # the locale may lack ε
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"colt-verify {version('colt-verify')}")
-        raise typer.Exit
-
-
-def _colt(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Machine-checks computational learning theory.
-
-    Try: colt bound "1 - x <= exp(-x)"
-
-    Exit status: 0 holds or answered, 1 false, 2 bad input, 3 unknown.
-    """

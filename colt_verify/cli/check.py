@@ -1,16 +1,15 @@
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from colt_verify.cli.common import Json, Timeout, finish
+from colt_verify.cli.common import PATH, finish, json_option, timeout_option
 
 
-def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A certificate.")],
-    timeout: Timeout = 600,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@click.argument("file", type=PATH, help="A certificate.")
+@timeout_option(default=600)
+@json_option
+def command(file: Path, timeout: float, as_json: bool) -> None:
     """Replay a certificate and print what it establishes."""
     from colt_verify.certificates import check
 

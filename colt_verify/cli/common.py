@@ -5,25 +5,33 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from typing import Any, NoReturn
 
-import typer
+import click
 
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Stop searching after this long.")]
-CertificateFile = Annotated[
-    Path | None, typer.Option("--certificate", metavar="FILE", help="Write evidence for `colt check`.")
-]
-ClaimText = Annotated[
-    str, typer.Argument(metavar="CLAIM", help="An inequality or an identity, as text or LaTeX.")
-]
-Assumptions = Annotated[
-    list[str] | None, typer.Option("--assume", metavar="A", help="An assumption; repeat for more.")
-]
-Integers = Annotated[
-    list[str] | None, typer.Option("--int", metavar="m,d", help="The variables that are integers.")
-]
+PATH = click.Path(path_type=Path, readable=False)  # the readers have their own messages
+FORMULAS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}  # one may begin with a minus
+
+option = partial(click.option, show_default=True)
+file_option = partial(option, type=PATH, metavar="FILE")
+number_option = partial(option, type=int, metavar="N")
+timeout_option = partial(
+    option, "--timeout", type=float, metavar="SECONDS", help="Stop searching after this long."
+)
+json_option = option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+certificate_option = file_option("--certificate", help="Write evidence for `colt check`.")
+jobs_option = number_option("--jobs", help="Workers; one per core by default.")
+scheduler_option = option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+claim_argument = click.argument("claim", help="An inequality or an identity, as text or LaTeX.")
+assume_option = option("--assume", multiple=True, metavar="A", help="An assumption; repeat for more.")
+int_option = option(
+    "--int", "integers", multiple=True, metavar="m,d", help="The variables that are integers."
+)
+claim_files = click.argument(
+    "files", nargs=-1, type=PATH, metavar="[FILE]...", help="Your own claims: .toml, .jsonl or .py."
+)
 
 
 def finish(as_json: bool, data: Mapping[str, Any], lines: Iterable[str], status: int = 0) -> NoReturn:
@@ -31,7 +39,7 @@ def finish(as_json: bool, data: Mapping[str, Any], lines: Iterable[str], status:
         print(json.dumps(data) if as_json else "\n".join(lines), flush=True)
     except BrokenPipeError:  # the reader has seen enough, and the status is still the verdict's
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    raise typer.Exit(status)
+    sys.exit(status)
 
 
 def note(message: str) -> None:

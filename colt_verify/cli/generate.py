@@ -1,35 +1,47 @@
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from colt_verify.cli.common import Json, Timeout, finish, note, progress_bar
+from colt_verify.cli.common import (
+    file_option,
+    finish,
+    json_option,
+    note,
+    number_option,
+    option,
+    progress_bar,
+    timeout_option,
+)
 
 
-def _number(help: str) -> Any:
-    return typer.Option(metavar="N", help=help)
-
-
+@click.command()
+@click.argument("problem", help="A family, such as dnf or dfa; `colt list` shows all.")
+@number_option("--size", required=True, help="The number of variables; of states, for dfa.")
+@file_option("--output", "-o", required=True, help=".csv .pla .txt .cnf .wcnf .smt2 or .col")
+@option("--answer", default="yes", metavar="yes|no", help="With --count, also mixed.")
+@number_option("--seed", default=0, metavar="S", help="The same seed gives the same bytes.")
+@number_option("--terms", help="The k of k-term DNF.  [default: 3]")
+@number_option("--rows", help="The number of examples, where the family lets you choose.")
+@option("--noise", type=float, metavar="RATE", help="For parity.  [default: 0.125]")
+@option("--option", "settings", multiple=True, metavar="NAME=NUMBER", help="Another of its options.")
+@option("--encoding", metavar="NAME", help="For .cnf, .wcnf and .smt2.")
+@number_option("--count", help="Write a numbered set whose sizes rise to --size.")
+@number_option("--smallest", help="The first size of that set.")
+@number_option("--min-conflicts", help="Keep only what takes CaDiCaL so many conflicts.")
+@timeout_option(default=600)
+@json_option
 def command(
-    problem: Annotated[str, typer.Argument(help="A family, such as dnf or dfa; `colt list` shows all.")],
-    size: Annotated[int, _number("The number of variables; of states, for dfa.")],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help=".csv .pla .txt .cnf .wcnf .smt2 or .col")
-    ],
-    answer: Annotated[str, typer.Option(metavar="yes|no", help="With --count, also mixed.")] = "yes",
-    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same bytes.")] = 0,
-    terms: Annotated[int | None, _number("The k of k-term DNF.  [default: 3]")] = None,
-    rows: Annotated[int | None, _number("The number of examples, where the family lets you choose.")] = None,
-    noise: Annotated[float | None, typer.Option(metavar="RATE", help="For parity.  [default: 0.125]")] = None,
-    option: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=NUMBER", help="Another of its options.")
-    ] = None,
-    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="For .cnf, .wcnf and .smt2.")] = None,
-    count: Annotated[int | None, _number("Write a numbered set whose sizes rise to --size.")] = None,
-    smallest: Annotated[int | None, _number("The first size of that set.")] = None,
-    min_conflicts: Annotated[int | None, _number("Keep only what takes CaDiCaL so many conflicts.")] = None,
-    timeout: Timeout = 600,
-    as_json: Json = False,
+    problem: str,
+    size: int,
+    answer: str,
+    terms: int | None,
+    rows: int | None,
+    noise: float | None,
+    settings: tuple[str, ...],
+    count: int | None,
+    smallest: int | None,
+    as_json: bool,
+    **common: Any,
 ) -> None:
     """Write a hard instance with a known answer, and its manifest as FILE.json."""
     from colt_verify.deadline import OutOfTime
@@ -37,12 +49,10 @@ def command(
     from colt_verify.generation.generate import Generated, family_named, generate, generate_set
 
     named = {"terms": terms, "rows": rows, "noise": noise}
-    options: dict[str, Any] = {key: value for key, value in named.items() if value is not None} | dict(
-        map(_pair, option or [])
-    )
+    options: dict[str, Any] = {key: value for key, value in named.items() if value is not None}
+    options |= map(_pair, settings)
     family_named(problem).parameters(options)
-    options |= {"seed": seed, "output": output, "encoding": encoding}
-    options |= {"min_conflicts": min_conflicts, "timeout": timeout}
+    options |= common
     if count is None and smallest is not None:
         raise InputError("--smallest is the first size of a set: give --count too")
     done: list[Generated] = []

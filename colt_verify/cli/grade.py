@@ -1,16 +1,15 @@
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from colt_verify.cli.common import Json, finish
+from colt_verify.cli.common import PATH, finish, json_option
 
 
-def command(
-    instance: Annotated[Path, typer.Argument(help="A file that `colt generate` wrote, or its manifest.")],
-    model: Annotated[Path, typer.Argument(help="What a SAT, MaxSAT or SMT solver printed, or a DFA in DOT.")],
-    as_json: Json = False,
-) -> None:
+@click.command()
+@click.argument("instance", type=PATH, help="A file that `colt generate` wrote, or its manifest.")
+@click.argument("model", type=PATH, help="What a SAT, MaxSAT or SMT solver printed, or a DFA in DOT.")
+@json_option
+def command(instance: Path, model: Path, as_json: bool) -> None:
     """Decode a solver's model into a hypothesis, and grade its answer."""
     from colt_verify.generation.grade import grade
 

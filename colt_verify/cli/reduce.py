@@ -1,42 +1,40 @@
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from colt_verify.cli.common import Json, finish, note
+from colt_verify.cli.common import file_option, finish, json_option, note, option, timeout_option
 from colt_verify.deadline import OutOfTime
 from colt_verify.errors import InputError
 
 
+@click.command()
+@click.argument("name", help="A reduction, such as coloring-to-dnf; see `colt list`.")
+@click.argument("source", metavar="INPUT", help="Your instance.")
+@file_option("--output", "-o", help="The extension names the format.")
+@file_option("--forward", metavar="WITNESS", help="Map a witness of INPUT to one of its image.")
+@file_option("--backward", metavar="WITNESS", help="Map a witness of the image to one of INPUT.")
+@option("--size", type=click.IntRange(0), metavar="K", help="The k of the problem.")
+@option("--label", metavar="COLUMN", help="The column of labels.")
+@option("--drop-loops", is_flag=True, default=None, help="Ignore a graph's self-loops.")
+@option("--option", "settings", multiple=True, metavar="NAME=VALUE", help="An option of this reduction.")
+@timeout_option(help="For those that run a learner.")
+@json_option
 def command(
-    name: Annotated[str, typer.Argument(help="A reduction, such as coloring-to-dnf; see `colt list`.")],
-    source: Annotated[str, typer.Argument(metavar="INPUT", help="Your instance.")],
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="The extension names the format.")
-    ] = None,
-    forward: Annotated[
-        Path | None, typer.Option(metavar="WITNESS", help="Map a witness of INPUT to one of its image.")
-    ] = None,
-    backward: Annotated[
-        Path | None, typer.Option(metavar="WITNESS", help="Map a witness of the image to one of INPUT.")
-    ] = None,
-    size: Annotated[int | None, typer.Option(metavar="K", min=0, help="The k of the problem.")] = None,
-    label: Annotated[str | None, typer.Option(metavar="COLUMN", help="The column of labels.")] = None,
-    drop_loops: Annotated[bool, typer.Option("--drop-loops", help="Ignore a graph's self-loops.")] = False,
-    option: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUE", help="An option of this reduction.")
-    ] = None,
-    timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="For those that run a learner.")
-    ] = None,
-    as_json: Json = False,
+    name: str,
+    source: str,
+    output: Path | None,
+    forward: Path | None,
+    backward: Path | None,
+    settings: tuple[str, ...],
+    as_json: bool,
+    **named: Any,
 ) -> None:
     """Apply a reduction to your instance, or carry a witness along it."""
     from colt_verify.reducibility.converter import reduce
 
-    named = {"size": size, "label": label, "timeout": timeout, "drop_loops": drop_loops or None}
-    options: dict[str, Any] = {key: value for key, value in named.items() if value is not None}
-    for setting in option or ():
+    options = {key: value for key, value in named.items() if value is not None}
+    for setting in settings:
         key, equals, value = setting.replace("-", "_", setting.partition("=")[0].count("-")).partition("=")
         if not equals or key in (*named, "name", "source", "output", "forward", "backward"):
             raise InputError(f"--option {setting}: give NAME=VALUE, for a name that has no flag of its own")

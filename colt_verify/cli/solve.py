@@ -1,44 +1,41 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Any, TypeVar
 
-import typer
+import click
 
-from colt_verify.cli.common import CertificateFile, Json, Timeout, finish, note, save_certificate
+from colt_verify.cli.common import (
+    PATH,
+    certificate_option,
+    finish,
+    json_option,
+    note,
+    number_option,
+    option,
+    save_certificate,
+    timeout_option,
+)
 
-Columns = list[str] | None
 T = TypeVar("T")
 
 
-def command(
-    problem: Annotated[
-        str, typer.Argument(help="dnf, cnf, dfa, tree, list, conjunction, halfspace or parity.")
-    ],
-    file: Annotated[Path, typer.Argument(help="A table or a PLA file; for dfa, labeled words.")],
-    size: Annotated[
-        int | None,
-        typer.Option(metavar="K", help="Only decide whether K suffices (K errors, if those count)."),
-    ] = None,
-    depth: Annotated[
-        int | None, typer.Option(metavar="D", help="For tree: find the fewest errors within this depth.")
-    ] = None,
-    errors: Annotated[bool, typer.Option("--errors", help="For parity: find the fewest errors.")] = False,
-    label: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="The label column: first, last or its name.")
-    ] = None,
-    positive: Annotated[
-        str | None, typer.Option(metavar="VALUE", help="The label of the positive class.")
-    ] = None,
-    ignore: Annotated[Columns, typer.Option(metavar="COLUMN", help="Leave this column out.")] = None,
-    keep: Annotated[
-        Columns,
-        typer.Option(metavar="COLUMN", help="Encode this column, though it looks like an identifier."),
-    ] = None,
-    timeout: Timeout = 600,
-    certificate: CertificateFile = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@click.argument("problem", help="dnf, cnf, dfa, tree, list, conjunction, halfspace or parity.")
+@click.argument("file", type=PATH, help="A table or a PLA file; for dfa, labeled words.")
+@number_option("--size", metavar="K", help="Only decide whether K suffices (K errors, if those count).")
+@number_option("--depth", metavar="D", help="For tree: find the fewest errors within this depth.")
+@option("--errors", is_flag=True, help="For parity: find the fewest errors.")
+@option("--label", metavar="COLUMN", help="The label column: first, last or its name.")
+@option("--positive", metavar="VALUE", help="The label of the positive class.")
+@option("--ignore", multiple=True, metavar="COLUMN", help="Leave this column out.")
+@option(
+    "--keep", multiple=True, metavar="COLUMN", help="Encode this column, though it looks like an identifier."
+)
+@timeout_option(default=600)
+@certificate_option
+@json_option
+def command(problem: str, file: Path, certificate: Path | None, as_json: bool, **options: Any) -> None:
     """Find the smallest hypothesis that fits a sample.
 
     The size of a dnf is its terms, of a cnf its clauses, of a dfa its states, of a tree its depth, of a
@@ -49,21 +46,7 @@ def command(
 
     refuse_overwriting(file, certificate)
     require_folders(certificate)
-    search = partial(
-        solve,
-        problem,
-        file,
-        size=size,
-        depth=depth,
-        errors=errors,
-        label=label,
-        positive=positive,
-        ignore=ignore or (),
-        keep=keep or (),
-        timeout=timeout,
-        certify=certificate is not None,
-    )
-    result = _until_interrupted(search)
+    result = _until_interrupted(partial(solve, problem, file, certify=certificate is not None, **options))
     for message in result.notes:
         note(message)
     save_certificate(certificate, result.certificate)

@@ -1,31 +1,36 @@
 import sys
 import time
-from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
-from colt_verify.cli.common import Json, finish, note, progress_bar
+from colt_verify.cli.common import (
+    file_option,
+    finish,
+    jobs_option,
+    json_option,
+    note,
+    option,
+    progress_bar,
+    scheduler_option,
+    timeout_option,
+)
 from colt_verify.errors import InputError
 
 LOG_EVERY = 10  # seconds between lines of progress, where there is no terminal for a bar
 
 
-def command(
-    reduction: Annotated[str, typer.Argument(help="A reduction, such as coloring-to-dnf, or your .py file.")],
-    graphs: Annotated[str, typer.Argument(help="A graph6 file; standard input by default.")] = "-",
-    size: Annotated[int | None, typer.Option(metavar="K", min=0, help="Ask only about this k.")] = None,
-    select: Annotated[str | None, typer.Option(metavar="NAME", help="One reduction of the file.")] = None,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help="Workers; one per core by default.")] = None,
-    checkpoint: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save progress here, and resume from it.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
-    timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop after this long.")] = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@click.argument("reduction", help="A reduction, such as coloring-to-dnf, or your .py file.")
+@click.argument("graphs", default="-", help="A graph6 file; standard input by default.")
+@option("--size", type=click.IntRange(0), metavar="K", help="Ask only about this k.")
+@option("--select", metavar="NAME", help="One reduction of the file.")
+@jobs_option
+@file_option("--checkpoint", help="Save progress here, and resume from it.")
+@scheduler_option
+@timeout_option(help="Stop after this long.")
+@json_option
+def command(reduction: str, graphs: str, as_json: bool, **options: Any) -> None:
     """Check a reduction on every graph of a file or a pipe."""
     from colt_verify.reducibility.sweep import sweep
 
@@ -41,17 +46,7 @@ def command(
                 logged = time.monotonic()
                 note(f"{done:,} graphs held so far")
 
-        swept = sweep(
-            reduction,
-            graphs,
-            size=size,
-            select=select,
-            jobs=jobs,
-            checkpoint=checkpoint,
-            scheduler=scheduler,
-            timeout=timeout,
-            progress=progress,
-        )
+        swept = sweep(reduction, graphs, progress=progress, **options)
     finish(
         as_json, swept.as_json(), [str(swept)], 130 if swept.interrupted else swept.result.verdict.exit_status
     )

@@ -1,28 +1,44 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
-from colt_verify.cli.common import Json, finish, note, progress_bar
+from colt_verify.cli.common import (
+    claim_files,
+    file_option,
+    finish,
+    jobs_option,
+    json_option,
+    note,
+    option,
+    progress_bar,
+    scheduler_option,
+    timeout_option,
+)
 from colt_verify.errors import InputError
 
 
+@click.command()
+@claim_files
+@option("--select", multiple=True, metavar="GLOB", help="Run only these ids.")
+@jobs_option
+@timeout_option(default=60, help="Time for each claim.")
+@option("--memory", type=click.IntRange(1), default=4096, metavar="MB", help="Memory for each claim.")
+@option("--deep", is_flag=True, help="Check larger sizes.")
+@scheduler_option
+@file_option("--html", help="Write a self-contained page.")
+@option("--title", metavar="TEXT", help="The heading of that page.")
+@file_option("--junit", help="Write JUnit XML.")
+@json_option
 def command(
-    files: Annotated[
-        list[Path] | None, typer.Argument(metavar="FILE", help="Claims in .toml, .jsonl or .py files.")
-    ] = None,
-    select: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Run only these ids.")] = None,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help="Workers; one per core by default.")] = None,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Time for each claim.")] = 60,
-    memory: Annotated[int, typer.Option(metavar="MB", min=1, help="Memory for each claim.")] = 4096,
-    deep: Annotated[bool, typer.Option("--deep", help="Check larger sizes.")] = False,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster.")] = None,
-    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a self-contained page.")] = None,
-    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The heading of that page.")] = None,
-    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")] = None,
-    as_json: Json = False,
+    files: tuple[Path, ...],
+    html: Path | None,
+    title: str | None,
+    junit: Path | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Run the built-in suite, or your own claims."""
     from colt_verify.formats.files import refuse_overwriting, require_folders, write_files
@@ -42,20 +58,11 @@ def command(
         from colt_verify.report.junit import junit_xml
 
         writers[junit] = junit_xml
-    for file in files or ():
+    for file in files:
         refuse_overwriting(file, *writers)
     require_folders(*writers)
     with progress_bar("claims") as progress:
-        report = verify(
-            *files or (),
-            select=select or (),
-            jobs=jobs,
-            timeout=timeout,
-            memory=memory,
-            deep=deep,
-            scheduler=scheduler,
-            progress=progress,
-        )
+        report = verify(*files, progress=progress, **options)
     status = 130 if report.unfinished else report.exit_status
     try:
         if not report.unfinished:  # an interrupted run does not replace a whole report

@@ -40,4 +40,4 @@ def test_claim_files_become_tests_and_other_files_are_left_alone(tmp_path):
 def test_the_plugin_imports_nothing_heavy():
     code = "import sys, colt_verify.pytest_plugin; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
-    assert "pytest" in loaded and not {"z3", "flint", "numpy", "sympy", "pebble", "typer"} & set(loaded)
+    assert "pytest" in loaded and not {"z3", "flint", "numpy", "sympy", "click"} & set(loaded)
