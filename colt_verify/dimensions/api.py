@@ -17,12 +17,14 @@ from colt_verify.dimensions.growth import growth
 from colt_verify.dimensions.littlestone import littlestone_dimension
 from colt_verify.dimensions.rademacher import rademacher
 from colt_verify.dimensions.result import Dimension, Found
+from colt_verify.dimensions.running import still_compiling
 from colt_verify.dimensions.sq import sq_dimension
 from colt_verify.dimensions.teaching import recursive_teaching_dimension, teaching_dimension
 from colt_verify.dimensions.vc import vc_dimension
 from colt_verify.errors import InputError
 
 ENUMERATION_SECONDS = 10  # that a certificate's exhaustive bound may take to replay
+COMPILING = "the time ran out while the search was compiled, which is needed once: raise --timeout"
 
 _METHODS: dict[str, Callable[..., Found]] = {
     "vc": vc_dimension,
@@ -139,7 +141,7 @@ def _told(cls: FiniteClass | RealClass, measure: str, found: Found, deadline: De
         **vars(found),
         measure=measure,
         heading=f"{checker.MEASURES[measure]} of {title}{at}",
-        notes=cls.notes,
+        notes=(*cls.notes, COMPILING) if found.lower != found.upper and still_compiling() else cls.notes,
         certify=partial(_certificate, cls, measure, found, min(ENUMERATION_SECONDS, deadline.left)),
         draw=partial(plot.draw, cls, measure, found),
     )

@@ -18,7 +18,7 @@ INTERPRETED_SECONDS = 0.35  # of processor time; less than loading the compiler 
 
 Task = Callable[[], object]
 
-_LOADED = set[object]()  # kernels for which the compiler has been waited for already
+_ASKED, _LOADED = set[object](), set[object]()  # kernels that the compiler was asked for, and has delivered
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Kernels:
     stop: Array = field(default_factory=lambda: np.zeros(2, np.uint8))
 
     def __call__(self, kernel: Callable[..., Any], *arguments: Any) -> Any:
+        if self.compiling:
+            _ASKED.add(kernel)
         value = (compiled(kernel) if self.compiling or kernel in _LOADED else kernel)(*arguments, self.stop)
         if self.compiling:
             _LOADED.add(kernel)
@@ -44,6 +46,10 @@ def run(tasks: Callable[[Kernels], Iterable[Task]], entries: int, deadline: Dead
     if entries <= TINY and not deadline.passed and _run(tasks, Kernels(False), deadline, INTERPRETED_SECONDS):
         return True
     return not deadline.passed and _run(tasks, Kernels(True), deadline, float("inf"))
+
+
+def still_compiling() -> bool:
+    return bool(_ASKED - _LOADED)
 
 
 def _run(

@@ -15,6 +15,7 @@ from colt_verify.dimensions.result import ENUMERATION, Found, abridged, show_set
 from colt_verify.dimensions.running import TINY, Kernels, Task, run
 
 LAST_SHARE = 0.15  # of the time, kept for lowering the upper bound if the search does not end
+GREEDY_POINTS, GREEDY_ENTRIES = 256, 1 << 21  # the part of a class that the greedy bound reads
 
 
 def vc_dimension(cls: FiniteClass, deadline: Deadline) -> Found:
@@ -24,6 +25,7 @@ def vc_dimension(cls: FiniteClass, deadline: Deadline) -> Found:
     if search.finish(0, upper, deadline.within((1 - LAST_SHARE) * deadline.left)):
         settled = len(search.best)
     else:
+        search.best = max(search.best, greedy(cls, search.order[-GREEDY_POINTS:]), key=len)
         settled = upper
         while settled > len(search.best) and search.finish(settled, settled, deadline):
             settled -= len(search.best) < settled
@@ -46,6 +48,28 @@ def vc_dimension(cls: FiniteClass, deadline: Deadline) -> Found:
         {"hypotheses": hypotheses},
         abridged([f"{labeling}  {text}" for labeling, text in hypotheses.items()]),
     )
+
+
+def greedy(cls: FiniteClass, points: Array) -> list[int]:
+    """A shattered set that needs no compiler: keep adding the point that leaves the smallest cell largest."""
+    k, m = len(points), int(np.searchsorted(cls.starts, GREEDY_ENTRIES, "right")) - 1
+    column = np.full(len(cls.points), -1)
+    column[points] = np.arange(k)
+    rows, columns = (
+        np.repeat(np.arange(m), np.diff(cls.starts[: m + 1])),
+        column[cls.members[: cls.starts[m]]],
+    )
+    rows, columns = rows[columns >= 0], columns[columns >= 0]
+    cell, chosen = np.zeros(m, np.int64), list[int]()
+    while True:
+        cells = 1 << len(chosen)
+        inside = np.bincount(cell[rows] * k + columns, minlength=cells * k).reshape(cells, k)
+        smallest = np.minimum(inside, np.bincount(cell, minlength=cells)[:, None] - inside).min(axis=0)
+        if not smallest.any():
+            return chosen
+        j = smallest.argmax()
+        cell[rows[columns == j]] += cells
+        chosen.append(int(points[j]))
 
 
 def realizing(cls: FiniteClass, points: Sequence[int]) -> list[int]:

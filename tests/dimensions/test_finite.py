@@ -221,4 +221,21 @@ def test_a_timeout_leaves_true_bounds(measure):
 
 def test_a_timeout_stops_a_compiled_search():
     result = dimension(np.random.default_rng(0).random((4000, 300)) < 0.5, timeout=0.3)
-    assert 1 <= result.lower < result.upper == 11
+    assert 8 <= result.lower < result.upper == 11
+
+
+@given(classes(), st.integers(1, 40))
+def test_the_greedy_set_is_shattered(cls, entries):
+    n, concepts = cls
+    matrix = unpacked(concepts, n)
+    with patch.object(vc, "GREEDY_ENTRIES", entries):
+        points = vc.greedy(from_matrix(matrix, range(n), str), np.arange(n))
+    assert len({tuple(row) for row in matrix[:, points]}) == 1 << len(points)
+
+
+def test_a_timeout_before_the_compiler_is_done_says_so(colt, tmp_path, monkeypatch):
+    np.save(tmp_path / "class.npy", np.random.default_rng(0).random((4000, 150)) < 0.5)
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "empty"))
+    run = colt("dimension", "class.npy", "--timeout", 3)
+    assert run.returncode == 3 and "while the search was compiled" in run.stdout
+    assert "between 9 and 11" in run.stdout
