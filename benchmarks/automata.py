@@ -3,11 +3,13 @@
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from benchmarks.measure import SHARED, colt, table, timed
 from colt_verify.generation.generate import generate
 
 PEER_LIMIT = 10
+SEEDS = 20
 PEER = """
 import sys
 from dfa_identify import find_dfa
@@ -44,10 +46,8 @@ def section():
         row("compiling", random_sample(32, seed=99), "", folder, peer=False)
         rows = [row(path.name, path, 1.5, folder) for path in sorted(DATA.glob("dfaminer-res*"))]
         rows += [row(f"random, {n} states", random_sample(n), "", folder, peer=n < 20) for n in (5, 16, 24)]
-        for seed in range(3):
-            rows.append(
-                row(f"random, 32 states, seed {seed}", random_sample(32, seed), 20, folder, peer=False)
-            )
+        rows.append(row("random, 32 states", random_sample(32), 20, folder, peer=False))
+        runs = [colt("solve", "dfa", random_sample(32, seed), "--timeout", 20) for seed in range(SEEDS)]
     abbadingo = ""
     if (path := DATA / "abbadingo-A-train.a").exists():
         small, best = colt("solve", "dfa", path, "--size", 70), colt("solve", "dfa", path, "--timeout", 10)
@@ -64,6 +64,9 @@ a certificate and replays it; `colt check` replays it again. dfa-identify is sto
 Random samples are those of `colt generate dfa`, with 50 words a state.
 
 {table(header, rows)}
+
+Of {SEEDS} samples with 32 states, {sum(run.status == 0 for run in runs)} are solved within 20 s without a
+certificate, in a median of {median(run.seconds for run in runs):.1f} s.
 
 {abbadingo}
 """

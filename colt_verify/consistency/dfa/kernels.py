@@ -104,12 +104,16 @@ def slot_of(rank: int) -> int:
     return -rank & 0xFFFFFFFF
 
 
-def tightest(cell: Array, trail: Array, stack: Array, red: Array, k: int, frame: Array, dead: Array) -> int:
-    """The slot with the fewest moves, the heaviest of those; -1 if there is no blue node.
-
-    A merge that fails keeps failing further down. So `dead[slot, q]` holds the stamp of the frame
+def has_failed(frame: Array, dead: Array, depth: int, slot: int, q: int) -> Any:
+    """A merge that fails keeps failing further down. So `dead[slot, q]` holds the stamp of the frame
     in which it failed, and is believed while that frame is on the path.
     """
+    stamp = dead[slot, q] if q < dead.shape[1] else 0
+    return stamp != 0 and (stamp & DEPTHS) <= depth and frame[stamp & DEPTHS, STAMP] == stamp
+
+
+def tightest(cell: Array, trail: Array, stack: Array, red: Array, k: int, frame: Array, dead: Array) -> int:
+    """The slot with the fewest moves, the heaviest of those; -1 if there is no blue node."""
     best, fewest = -1, k + 2
     rank = heaviest(cell, red, cell[red[0] + WEIGHT] + 1 << 32)
     while rank >= 0 and fewest > 1:
@@ -117,16 +121,13 @@ def tightest(cell: Array, trail: Array, stack: Array, red: Array, k: int, frame:
         address = edge(cell, red, slot)
         moves = int(cell[REDS] < k)
         for q in range(cell[REDS]):
-            remembered = q < dead.shape[1]
-            if remembered:
-                stamp = dead[slot, q]
-                if stamp and (stamp & DEPTHS) <= cell[DEPTH] and frame[stamp & DEPTHS, STAMP] == stamp:
-                    continue
+            if has_failed(frame, dead, cell[DEPTH], slot, q):
+                continue
             if fold(cell, trail, stack, address, red[q], False):
                 moves += 1
                 if moves >= fewest:
                     break
-            elif remembered:
+            elif q < dead.shape[1]:
                 dead[slot, q] = frame[cell[DEPTH], STAMP]
         if moves < fewest:
             best, fewest = slot, moves
@@ -162,10 +163,10 @@ def search(
             log[logged] = slot
             logged += 1
         undo(cell, trail, frame[d, MARK])
-        move = frame[d, MOVE]
+        slot, move = frame[d, SLOT], frame[d, MOVE]
         frame[d, MOVE] += 1
         if move < min(cell[REDS] + 1, k):
-            if play(cell, trail, stack, red, frame[d, SLOT], move):
+            if not has_failed(frame, dead, d, slot, move) and play(cell, trail, stack, red, slot, move):
                 cell[DEPTH], frame[d + 1, MOVE] = d + 1, -1
         elif d == 0:
             return REFUTED, logged
