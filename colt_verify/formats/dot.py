@@ -10,7 +10,7 @@ from typing import NamedTuple, NoReturn
 
 from colt_verify.concepts.automata import DFA
 from colt_verify.errors import InputError
-from colt_verify.formats.files import FilePath, read_text, write_file
+from colt_verify.formats.files import FilePath, read_text
 
 MAX_NESTING = 50
 MAX_TRANSITIONS = 100_000_000  # once the missing ones are filled in
@@ -44,10 +44,6 @@ def dot_text(dfa: DFA) -> str:
     return "".join(
         ["digraph dfa {\n", *parts, '__start0 [label="", shape=none];\n__start0 -> s0 [label=""];\n}\n']
     )
-
-
-def write_dot(path: FilePath, dfa: DFA) -> None:
-    write_file(path, dot_text(dfa))
 
 
 def read_dot(path: FilePath) -> DFA:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from colt_verify.concepts.automata import DFA, minimal, words
 from colt_verify.errors import InputError
-from colt_verify.formats.dot import dot_text, parse_dot, read_dot, write_dot
+from colt_verify.formats.dot import dot_text, parse_dot, read_dot
 from colt_verify.strategies import dfas
 
 ODD = DFA(("a", "b"), ((1, 0), (0, 1)), frozenset({1}))
@@ -106,7 +106,7 @@ def test_aalpy_loads_what_we_write(tmp_path):
     from colt_verify.reductions.crypto.automata import stack_dfa
 
     dfa = stack_dfa(Gate("xor", Literal(0), Literal(1)), 2)
-    write_dot(tmp_path / "f.dot", dfa)
+    (tmp_path / "f.dot").write_text(dot_text(dfa), encoding="utf-8")
     theirs = load_automaton_from_file(tmp_path / "f.dot", "dfa")
     for word in filter(None, words(dfa.alphabet, 7)):
         symbols = [symbol if symbol == "$" else int(symbol) for symbol in word]
