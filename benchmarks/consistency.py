@@ -74,6 +74,8 @@ def gcol_peer(path, expected):
     run = timed(sys.executable, "-c", GCOL, path, limit=LIMIT + 2)
     if run.status < 0:
         return LIMIT
+    if not run.output:
+        return None
     colors, seconds = run.output.split()
     assert int(colors) == expected, path
     return min(LIMIT, float(seconds))
@@ -142,7 +144,7 @@ The fewest terms of a DNF for each public graph, as a sample, and each public ta
 function and `colt solve` the whole process; both read a CSV file. Z3 and CaDiCaL are programs that are told
 the answer k: they only satisfy the textbook formula for k terms and refute that for k − 1, and writing
 those is not timed. gcol's exact `chromatic_number` is given the graph itself, and is timed without its
-start. The peers run two at a time. Each is stopped at {LIMIT} s, and
+start; a run in which it crashes is left out. The peers run two at a time. Each is stopped at {LIMIT} s, and
 that counts as their time, so the speedups, which are geometric means, are lower bounds. On most samples the
 process spends its time on starting Python.
 
