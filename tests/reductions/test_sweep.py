@@ -190,9 +190,10 @@ def losing_a_worker(cluster, folder, job):
         try:
             until(lambda: (folder / "held").exists() or future.done())
             assert not future.done(), future.result()
+            held = (folder / "held").read_text()  # before the next worker writes its own
             workers[-1].kill()
             start()
-            until(lambda: is_gone((folder / "held").read_text()))
+            until(lambda: is_gone(held))
         finally:
             (folder / "hold").unlink()
         return future.result()
